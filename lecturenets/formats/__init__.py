@@ -1,0 +1,1 @@
+"""Files and pgmpy objects, to and from a Model."""

@@ -1,0 +1,71 @@
+"""Reading and writing users' files: size limits, decoding and atomic replacement, each in one place."""
+
+import gzip
+import os
+import shutil
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from lecturenets.errors import Error, TooLarge
+from lecturenets.limits import MAX_FILE_BYTES
+
+PathLike = str | os.PathLike[str]
+
+
+def read_bytes(path: PathLike) -> bytes:
+    """The contents of a file, unpacked if its name ends in `.gz`."""
+    path = Path(path)
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except (OSError, EOFError, ValueError, zlib.error) as error:
+        raise Error(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise TooLarge(f"{path} holds more than {MAX_FILE_BYTES // 10**6} MB, the limit for a file.")
+    return data
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """Text from UTF-8, UTF-16 or Windows-1252, or from the `encoding` that the user names."""
+    if encoding is None:
+        from bs4.dammit import UnicodeDammit
+
+        return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except (LookupError, UnicodeError) as error:
+        raise Error(f"The text cannot be read as {encoding}: {error}.") from None
+
+
+def read_text(path: PathLike, encoding: str | None = None) -> str:
+    text = decode(read_bytes(path), encoding)
+    if "\0" in text:
+        raise Error(f"{path} is not plain text. Save it as UTF-8, or name its encoding with --encoding.")
+    return text
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """A scratch path beside `path`, which takes its place only if the block finishes."""
+    target = Path(path).resolve()
+    scratch = target.with_name(f".{os.urandom(6).hex()}{target.suffix}")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield scratch
+            if target.exists():
+                shutil.copymode(target, scratch)
+            scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise Error(f"{path} cannot be written: {error.strerror or error}.") from None
+
+
+def write_text(path: PathLike, text: str) -> None:
+    """Write UTF-8 atomically, packed if the name ends in `.gz`."""
+    data = text.encode()
+    with replacing(path) as scratch:
+        scratch.write_bytes(gzip.compress(data) if Path(path).suffix.lower() == ".gz" else data)

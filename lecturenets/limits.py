@@ -1,0 +1,44 @@
+"""The limits that are checked before any work starts."""
+
+import math
+from dataclasses import dataclass
+
+from lecturenets.errors import TooLarge
+
+MAX_TERMS = 2**22
+MAX_BYTES = 2**31
+MAX_CHARACTERS = 100_000
+MAX_NESTING = 100
+MAX_EXPONENT = 1_000
+MAX_VARIABLES = 200_000
+MAX_FILE_BYTES = 100_000_000
+MAX_TABLE_ENTRIES = 50_000_000
+MAX_ANSWER_CELLS = 2**20
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The two limits that an option raises: terms of an enumeration, and bytes of factors."""
+
+    max_terms: int = MAX_TERMS
+    max_bytes: int = MAX_BYTES
+
+
+DEFAULT_LIMITS = Limits()
+
+
+def amount(count: int) -> str:
+    """A count for a message, however many digits it has."""
+    return f"{count:,}" if count < 10**15 else f"about 10^{math.log10(count):.0f}"
+
+
+def check_variables(count: int) -> None:
+    if count > MAX_VARIABLES:
+        raise TooLarge(f"The model would need {amount(count)} variables; the limit is {MAX_VARIABLES:,}.")
+
+
+def check_table(name: str, entries: int) -> None:
+    if entries > MAX_TABLE_ENTRIES:
+        raise TooLarge(
+            f"The table of {name} would need {amount(entries)} entries; the limit is {MAX_TABLE_ENTRIES:,}."
+        )
