@@ -1,0 +1,61 @@
+"""The formats of model files, by extension."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from lecturenets.errors import Error, listed, located
+from lecturenets.formats.files import PathLike, read_text, write_text
+from lecturenets.model import Model
+
+
+@dataclass(frozen=True)
+class Format:
+    """Functions are given as `module.function`, so that a format is imported only when it is used."""
+
+    name: str
+    parser: str  # (text, source) -> Model
+    formatter: str | None = None  # Model -> text
+
+
+_XMLBIF = Format("XMLBIF", "xmlbif_reader.parse_xmlbif", "xmlbif_writer.format_xmlbif")
+FORMATS = {
+    ".bn": Format("lecturenets", "bn_reader.parse_bn", "bn_writer.format_bn"),
+    ".bif": Format("BIF", "bif_reader.parse_bif", "bif_writer.format_bif"),
+    ".xml": _XMLBIF,
+    ".xmlbif": _XMLBIF,
+    ".bifxml": _XMLBIF,
+    ".net": Format("Hugin NET", "net_reader.parse_net"),
+    ".xdsl": Format("XDSL", "xdsl_reader.parse_xdsl"),
+    ".uai": Format("UAI", "uai_reader.parse_uai"),
+}
+
+
+def format_of(path: PathLike) -> Format | None:
+    """The format that the name of `path` stands for, in any case and with or without `.gz`."""
+    return FORMATS.get(Path(Path(path).name.lower().removesuffix(".gz")).suffix)
+
+
+def read_model(path: PathLike, encoding: str | None = None) -> Model:
+    known = format_of(path)
+    if known is None:
+        raise Error(f"{path} is not named as a model file. Its name must end in {listed(FORMATS, 'or')}.")
+    model: Model = _function(known.parser)(read_text(path, encoding), str(path))
+    return model
+
+
+def write_model(model: Model, path: PathLike) -> None:
+    known = format_of(path)
+    if known is None or known.formatter is None:
+        writable = listed((extension for extension, each in FORMATS.items() if each.formatter), "or")
+        why = f"{known.name} is only read" if known else "its extension names no format"
+        raise Error(f"{path} cannot be written: {why}. End the name in {writable}.")
+    with located(str(path)):
+        text = _function(known.formatter)(model)
+    write_text(path, text)
+
+
+def _function(name: str) -> Any:
+    module, function = name.split(".")
+    return getattr(import_module(f"lecturenets.formats.{module}"), function)
