@@ -1,5 +1,6 @@
 """The formats of model files, by extension."""
 
+import re
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 from lecturenets.errors import Error, listed, located
 from lecturenets.formats.files import PathLike, read_text, write_text
+from lecturenets.formats.writing import check_file_size
 from lecturenets.model import Model
 
 
@@ -31,6 +33,13 @@ FORMATS = {
     ".uai": Format("UAI", "uai_reader.parse_uai"),
 }
 
+# XML names its own encoding. Editors leave that line as it was when they save in another, so it is
+# followed only for the code pages that `read_text` does not try anyway.
+_XML_CODE_PAGE = re.compile(
+    r"""\s*+<\?xml[^>]{0,80}encoding=["'](?!utf|(?:us-)?ascii|iso-8859-1\b|latin-?1\b|\w+-?1252)([\w-]+)""",
+    re.IGNORECASE,
+)
+
 
 def format_of(path: PathLike) -> Format | None:
     """The format that the name of `path` stands for, in any case and with or without `.gz`."""
@@ -41,7 +50,11 @@ def read_model(path: PathLike, encoding: str | None = None) -> Model:
     known = format_of(path)
     if known is None:
         raise Error(f"{path} is not named as a model file. Its name must end in {listed(FORMATS, 'or')}.")
-    model: Model = _function(known.parser)(read_text(path, encoding), str(path))
+    text = read_text(path, encoding)
+    if encoding is None and (declared := _XML_CODE_PAGE.match(text)):
+        with located(str(path)):
+            text = read_text(path, declared[1])
+    model: Model = _function(known.parser)(text, str(path))
     return model
 
 
@@ -53,6 +66,7 @@ def write_model(model: Model, path: PathLike) -> None:
         raise Error(f"{path} cannot be written: {why}. End the name in {writable}.")
     with located(str(path)):
         text = _function(known.formatter)(model)
+        check_file_size(len(text.encode(errors="replace")))
     write_text(path, text)
 
 
