@@ -6,7 +6,7 @@ from collections.abc import Container
 from lecturenets.errors import Error, shortened
 from lecturenets.formats.bif_names import QUOTED, names, phrases, up_to, words
 from lecturenets.formats.bif_tables import TableReader
-from lecturenets.formats.declarations import Declarations, unsupported
+from lecturenets.formats.declarations import Declarations, check_state_count, unsupported
 from lecturenets.formats.scanner import (
     CURLY_QUOTED,
     Scanner,
@@ -21,7 +21,7 @@ _PIECES = re.compile(
     rf'{QUOTED}|{CURLY_QUOTED}|[{{;]\s*+property\s[^;{{"\n]*+(?=;)|(?P<comment>//[^\n]*|/\*.*?\*/)|/\*.*',
     re.DOTALL,
 )
-_DECLARATION = re.compile(r"discrete\s*+\[")
+_DECLARATIONS = (re.compile(r"discrete\s*+\["), re.compile(r"probability\s*+\("))
 _BLOCK = re.compile(
     rf"(network|variable)\b({up_to('{};')})\{{|probability\s*+\(({up_to('(){};')})\)\s*+\{{", re.IGNORECASE
 )
@@ -39,7 +39,8 @@ def parse_bif(text: str, source: str = "") -> Model:
     text = with_plain_newlines(text)
     if any(mark in text for mark in "/“„"):
         text = without_comments(text, _PIECES)
-    check_declarations(_DECLARATION, text, source)
+    for declaration in _DECLARATIONS:
+        check_declarations(declaration, text, source)
     scanner, declared = Scanner(text, source), Declarations(source)
     tables = []
     while not scanner.at_end():
@@ -80,10 +81,10 @@ def _states(scanner: Scanner, name: str) -> list[str]:
         if other := scanner.take(_OTHER_TYPE):
             raise unsupported(scanner.place(other.start(1)), name, other[1])
         raise scanner.unexpected(f'the states of {shortened(name)}, as in "type discrete [2] {{ yes, no }};"')
-    count = int(declaration[1])
+    count, place = int(declaration[1]), scanner.place(declaration.start(1))
+    check_state_count(count, place)
     states = names(declaration[2], count)
     if len(states) != count:
-        place = scanner.place(declaration.start(1))
         raise Error(f"{place}: {shortened(name)} declares {count:,} states but lists {len(states):,}.")
     _skip_properties(scanner)
     scanner.expect(_CLOSE, '"property …;" or "}"')

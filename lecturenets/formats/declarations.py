@@ -12,6 +12,8 @@ from lecturenets.model import About, Definition, Floats, Model, Table, build
 # Takes the definitions of the parents and then of the variable itself, and locates its own errors.
 TableMaker = Callable[[list[Definition]], Floats | Table]
 
+# The name of a state takes far more memory than the few bytes that it takes in a file.
+MAX_STATES = 5_000_000
 # Far more than any table can have. Beyond it, even multiplying out the size would take long.
 _ABSURD_PARENTS = 10_000
 
@@ -22,12 +24,15 @@ class Declarations:
     def __init__(self, source: str) -> None:
         self.source = source
         self.title = ""
+        self._state_count = 0
         self.variables: dict[str, Definition] = {}
         self._tables: dict[str, tuple[Sequence[str], TableMaker, str]] = {}
 
     def add_variable(self, name: str, states: Sequence[str], place: str) -> None:
         if name in self.variables:
             raise Error(f"{place}: There are two variables called {shortened(name)}.")
+        self._state_count += len(states)
+        check_state_count(self._state_count, place)
         self.variables[name] = Definition(name, states, place=place)
 
     def add_table(self, name: str, parents: Sequence[str], make: TableMaker, place: str) -> None:
@@ -79,6 +84,13 @@ def table_entries(name: str, sizes: Sequence[int]) -> int:
     entries = math.prod(sizes)
     check_table(name, entries)
     return entries
+
+
+def check_state_count(count: int, place: str) -> None:
+    if count > MAX_STATES:
+        raise at(
+            place, TooLarge(f"The variables would need {amount(count)} states; the limit is {MAX_STATES:,}.")
+        )
 
 
 def _check_states(variable: Definition) -> None:

@@ -2,14 +2,11 @@
 
 import re
 
-from lecturenets.errors import Error, TooLarge, at, located
-from lecturenets.formats.declarations import Declarations, table_entries, written_by_agrum
+from lecturenets.errors import Error, located
+from lecturenets.formats.declarations import Declarations, check_state_count, table_entries, written_by_agrum
 from lecturenets.formats.scanner import Scanner, with_plain_newlines
-from lecturenets.limits import amount, check_table, check_variables
+from lecturenets.limits import check_table, check_variables
 from lecturenets.model import Model
-
-# Each state gets a name, which takes far more memory than the "0 " that it takes in the file.
-MAX_STATES = 5_000_000
 
 _COMMENT = re.compile(r"#[^\n]*")
 _KIND = re.compile(r"\s*+(BAYES|MARKOV)\b", re.IGNORECASE)
@@ -31,9 +28,7 @@ def parse_uai(text: str, source: str = "") -> Model:
     scopes = [_scope(scanner, sizes) for _ in sizes]
     if _AGRUM_PREAMBLE.match(text) and (wide := [scope for scope, _ in scopes if len(scope) > 2]):
         raise written_by_agrum(scanner.place(0), f"variable {wide[0][-1]}")
-    if sum(sizes) > MAX_STATES:
-        need = f"The variables would need {amount(sum(sizes))} states; the limit is {MAX_STATES:,}."
-        raise at(source, TooLarge(need))
+    check_state_count(sum(sizes), source)
     declared = Declarations(source)
     for scope, entries in scopes:
         *parents, child = map(str, scope)
