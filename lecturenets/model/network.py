@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -103,6 +104,10 @@ class Model:
         """P(variable | parents) at the states that `world` gives them."""
         parent_states = [world[parent] for parent in self.variables[variable].parents]
         return self.table(variable).row(parent_states)[world[variable]]
+
+    def joint(self, world: Mapping[int, int] | Sequence[int]) -> Fraction:
+        """The probability of an atomic event: the product of one entry for each variable."""
+        return math.prod((self.entry(v, world) for v in range(len(self.variables))), start=Fraction(1))
 
     def assignments(self, variables: Iterable[int]) -> Iterator[tuple[int, ...]]:
         """Every combination of the states of `variables`, the last varying fastest."""

@@ -1,0 +1,51 @@
+"""Check the arguments of catalogue models, and turn them into definitions."""
+
+import random
+from collections.abc import Sequence
+from fractions import Fraction
+from numbers import Integral, Real
+
+from lecturenets.errors import Error
+from lecturenets.limits import check_variables
+from lecturenets.model import BOOLEAN, Definition, rows
+
+Chance = float | Fraction
+
+
+def size_of(size: int, variables: int | None = None) -> int:
+    """`size`, if it is a positive whole number and the model's `variables` are within the limit."""
+    if isinstance(size, bool) or not isinstance(size, Integral) or size < 1:
+        raise Error(f"The size of a model must be a whole number from 1, not {size!r}.")
+    check_variables(int(size) if variables is None else variables)
+    return int(size)
+
+
+def chance(number: Chance, name: str) -> Fraction:
+    if not isinstance(number, Real) or not 0 <= float(number) <= 1:
+        raise Error(f"{name} must be a probability from 0 to 1, not {number!r}.")
+    return rows.exact(number)
+
+
+def chances(numbers: Chance | Sequence[Chance], count: int, name: str) -> list[Fraction]:
+    """One probability for each of `count` variables, from that many or from one for all."""
+    if not hasattr(numbers, "__len__") or isinstance(numbers, str):
+        return [chance(numbers, name)] * count  # type: ignore[arg-type]
+    found = [chance(number, name) for number in numbers]  # type: ignore[union-attr]
+    if len(found) != count:
+        raise Error(f"{name} needs one probability or {count} of them, not {len(found)}.")
+    return found
+
+
+_HUNDREDTHS = [Fraction(number, 100) for number in range(101)]
+
+
+def seeded(generator: random.Random, count: int, low: int = 5, high: int = 95) -> list[Fraction]:
+    """Two-digit probabilities. Only `random()` is promised to stay the same across versions of Python."""
+    return [_HUNDREDTHS[low + int(generator.random() * (high - low + 1))] for _ in range(count)]
+
+
+def boolean(
+    name: str, parents: Sequence[str], true: Sequence[Fraction], *, illustrative: bool = False
+) -> Definition:
+    """A Boolean variable, from its chance of being true in each row."""
+    return Definition(name, BOOLEAN, parents, [(p, 1 - p) for p in true], illustrative=illustrative)

@@ -1,0 +1,235 @@
+"""The models of the two lectures."""
+
+import random
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from itertools import product
+
+from lecturenets.errors import Error
+from lecturenets.formats.bn_reader import parse_bn
+from lecturenets.model import BOOLEAN, About, Definition, Model, NoisyOr, Table, build
+from lecturenets.models.arguments import Chance, boolean, chance, chances, seeded, size_of
+from lecturenets.models.entry import catalogued
+
+AIMA = "Russell and Norvig, Artificial Intelligence: A Modern Approach"
+LECTURES = (
+    'Paolo Turrini, "Reasoning with Probabilities" (Imperial College London), and Jim Martin, '
+    f"CSCI 5582 lecture 14 (2006), after {AIMA}, chapters 13 and 14"
+)
+Square = tuple[int, int]
+
+
+@catalogued("A rare disease", LECTURES, "P(d | p)")
+def holiday() -> Model:
+    """Back from holiday, you test positive for a disease that 1 in 10,000 people have. The test is right
+    99% of the time, yet you are very probably well."""
+    return parse_bn("""
+        P(disease) = 1/10000
+        P(positive | disease) = 0.99
+        P(positive | ~disease) = 0.01
+    """)
+
+
+@catalogued("A cold and a sore throat", LECTURES, "P(c | s)")
+def cold() -> Model:
+    """Most colds bring a sore throat. Bayes' rule turns that round, to the chance of a cold behind one."""
+    return parse_bn("""
+        P(cold) = 0.001
+        P(soreThroat | cold) = 0.9
+        P(soreThroat) = 0.005
+    """)
+
+
+@catalogued(
+    "Cavity and toothache",
+    "Jim Martin, CSCI 5582 lecture 14 (2006)",
+    "P(cavity | toothache)",
+    "P(cavity or toothache)",
+)
+def cavity() -> Model:
+    """The smallest joint table: four atomic events, from which every other probability is a sum or a ratio."""
+    return parse_bn("""
+        P(cavity, toothache) = 0.04
+        P(cavity, ~toothache) = 0.06
+        P(~cavity, toothache) = 0.01
+        P(~cavity, ~toothache) = 0.89
+    """)
+
+
+_DENTIST_QUESTIONS = (
+    "P(Cavity | toothache, catch)",
+    "independent(Catch; Toothache | Cavity)",
+    "independent(Catch; Toothache)",
+    "parameters()",
+)
+
+
+@catalogued("The dentist, as a joint table", LECTURES, *_DENTIST_QUESTIONS)
+def dentist_joint() -> Model:
+    """A cavity, a toothache and a probe that catches, as eight atomic events: seven independent numbers."""
+    return parse_bn("""
+        P(cavity, toothache, catch) = 0.108
+        P(cavity, toothache, ~catch) = 0.012
+        P(cavity, ~toothache, catch) = 0.072
+        P(cavity, ~toothache, ~catch) = 0.008
+        P(~cavity, toothache, catch) = 0.016
+        P(~cavity, toothache, ~catch) = 0.064
+        P(~cavity, ~toothache, catch) = 0.144
+        P(~cavity, ~toothache, ~catch) = 0.576
+    """)
+
+
+@catalogued("The dentist, as a network", LECTURES, *_DENTIST_QUESTIONS)
+def dentist() -> Model:
+    """A cavity causes both the toothache and the catch, so they are independent given it, and five numbers
+    hold the whole joint table."""
+    return parse_bn("""
+        P(cavity) = 0.2
+        P(toothache | cavity) = 0.6
+        P(toothache | ~cavity) = 0.1
+        P(catch | cavity) = 0.9
+        P(catch | ~cavity) = 0.2
+    """)
+
+
+@catalogued("Fair coins", LECTURES, sized=True)
+def coins(n: int = 10) -> Model:
+    """Independent tosses of a fair coin: every sequence is as likely as every other, patterned or not."""
+    fair = Table.of_rows([(Fraction(1, 2), Fraction(1, 2))], (2,))
+    tosses = [Definition(f"Toss{i}", ("heads", "tails"), (), fair) for i in range(1, size_of(n) + 1)]
+    questions = (
+        ", ".join(f"Toss{i}={'heads' if side == 'H' else 'tails'}" for i, side in enumerate(sides[:n], 1))
+        for sides in ("HHHHHTTTTT", "HTTHHHTHTT")
+    )
+    return build(tosses, About(questions=tuple(f"P({question})" for question in questions)))
+
+
+@catalogued("Two nodes", LECTURES, "P(a)", "P(b | a)")
+def two_node(
+    p_b: Chance | None = None, p_a_given_b: Chance | None = None, p_a_given_not_b: Chance | None = None
+) -> Model:
+    """B causes A: the smallest network. The slide gives no numbers, so the defaults are illustrative."""
+    prior = chance(0.3 if p_b is None else p_b, "p_b")
+    with_b = chance(0.8 if p_a_given_b is None else p_a_given_b, "p_a_given_b")
+    without_b = chance(0.1 if p_a_given_not_b is None else p_a_given_not_b, "p_a_given_not_b")
+    made_up = p_a_given_b is None or p_a_given_not_b is None
+    return build(
+        [
+            boolean("B", (), [prior], illustrative=p_b is None),
+            boolean("A", ["B"], [with_b, without_b], illustrative=made_up),
+        ]
+    )
+
+
+@catalogued("Naive Bayes", LECTURES, "P(Cause | effect1)", "parameters()", sized=True)
+def naive_bayes(
+    n: int = 3,
+    prior: Chance | None = None,
+    given_cause: Chance | Sequence[Chance] | None = None,
+    given_no_cause: Chance | Sequence[Chance] | None = None,
+    *,
+    seed: int = 0,
+) -> Model:
+    """One cause with n effects that are independent given it, so the parameters grow as 2n + 1.
+
+    `given_cause` and `given_no_cause` are one probability for all effects, or one for each. Numbers that
+    are not given are seeded.
+    """
+    n = size_of(n)
+    size_of(n + 1)
+    generator = random.Random(seed)
+    cause = seeded(generator, 1) if prior is None else [chance(prior, "prior")]
+    hits, false_alarms = (
+        seeded(generator, n) if numbers is None else chances(numbers, n, name)
+        for numbers, name in ((given_cause, "given_cause"), (given_no_cause, "given_no_cause"))
+    )
+    made_up = given_cause is None or given_no_cause is None
+    effects = (
+        boolean(f"Effect{i}", ["Cause"], row, illustrative=made_up)
+        for i, row in enumerate(zip(hits, false_alarms, strict=True), 1)
+    )
+    return build([boolean("Cause", (), cause, illustrative=prior is None), *effects])
+
+
+@catalogued(
+    "The burglar alarm",
+    f"{LECTURES}; the network is Judea Pearl's",
+    "P(J^M^A^~B^~E)",
+    "P(m)",
+    "P(m | a)",
+    "P(m | e)",
+    "P(B | j, m)",
+    "P(j | b)",
+)
+def burglary() -> Model:
+    """A burglary or an earthquake can set off your alarm. John and Mary have promised to call when they
+    hear it, and neither is reliable."""
+    return parse_bn("""
+        P(burglary) = 0.001
+        P(earthquake) = 0.002
+        P(alarm | Burglary, Earthquake):
+          t t 0.95
+          t f 0.94
+          f t 0.29
+          f f 0.001
+        P(johnCalls | Alarm):
+          t 0.9
+          f 0.05
+        P(maryCalls | Alarm):
+          t 0.7
+          f 0.01
+    """)
+
+
+@catalogued("Fever, a noisy-OR", LECTURES, "P(~fever | cold, flu, malaria)")
+def fever(cold: Chance | None = None, flu: Chance | None = None, malaria: Chance | None = None) -> Model:
+    """A cold, flu and malaria each cause a fever unless something inhibits them. No source gives the priors
+    of the three, so the defaults are illustrative."""
+    causes = {"Cold": (cold, 0.1, "0.6"), "Flu": (flu, 0.05, "0.2"), "Malaria": (malaria, 0.001, "0.1")}
+    definitions = [
+        boolean(name, (), [chance(default if prior is None else prior, name)], illustrative=prior is None)
+        for name, (prior, default, _) in causes.items()
+    ]
+    strengths = tuple(1 - Fraction(inhibition) for _, _, inhibition in causes.values())
+    return build([*definitions, Definition("Fever", BOOLEAN, list(causes), NoisyOr(strengths))])
+
+
+@catalogued(
+    "The Wumpus world",
+    LECTURES,
+    "P(p13 | ~p11, ~p12, ~p21, ~b11, b12, b21)",
+    "P(p22 | ~p11, ~p12, ~p21, ~b11, b12, b21)",
+    sized=True,
+)
+def wumpus(
+    size: int | tuple[int, int] = 4, explored: Iterable[Square] | None = None, pit_prior: Chance = 0.2
+) -> Model:
+    """Each square of a cave hides a pit with the same chance, and a square is breezy exactly when a side
+    neighbour has one. After three squares, where is it safest to step?
+
+    `size` is the side, or `(width, height)`. `P_x_y` is the pit in column x and row y, with 1,1 at the bottom
+    left; `B_x_y` is the breeze, for the `explored` squares only: by default 1,1 and 1,2 and 2,1.
+    """
+    width, height = map(size_of, size if isinstance(size, tuple) else (size, size))
+    size_of(width * height)
+    squares = dict.fromkeys(product(range(1, width + 1), range(1, height + 1)))
+    if explored is None:
+        explored = [square for square in ((1, 1), (1, 2), (2, 1)) if square in squares]
+    prior = chance(pit_prior, "pit_prior")
+    pit = Table.of_rows([(prior, 1 - prior)], (2,))
+    definitions = [Definition(f"P_{x}_{y}", BOOLEAN, (), pit) for x, y in squares]
+    breezes = [_any_of(count) for count in range(5)]
+    for square in dict.fromkeys(tuple(s) if isinstance(s, list) else s for s in explored):
+        if square not in squares:
+            raise Error(f"The explored square {square!r} is not an (x, y) on the {width} × {height} grid.")
+        x, y = square
+        beside = [
+            f"P_{i}_{j}" for i, j in ((x - 1, y), (x, y - 1), (x, y + 1), (x + 1, y)) if (i, j) in squares
+        ]
+        definitions.append(Definition(f"B_{x}_{y}", BOOLEAN, beside, breezes[len(beside)]))
+    return build(definitions)
+
+
+def _any_of(count: int) -> Table:
+    true, false = (Fraction(1), Fraction(0)), (Fraction(0), Fraction(1))
+    return Table.of_rows([true] * (2**count - 1) + [false], (2,) * (count + 1))

@@ -1,0 +1,57 @@
+"""A Model from anything that names one: a Model, a pgmpy network, a catalogue name or a path."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from lecturenets.errors import Error, shortened, suggestion
+from lecturenets.formats.pgmpy_objects import from_pgmpy, is_pgmpy
+from lecturenets.formats.registry import read_model
+from lecturenets.model import Model
+from lecturenets.models import CATALOGUE
+from lecturenets.models.standard import bnlearn_model
+
+# A Model, a catalogue name, a path, or a pgmpy network, which has no type hints.
+Source = Any
+
+
+def load(source: Source, *, encoding: str | None = None, folder: Path | None = None) -> Model:
+    """The immutable Model of `source`. A relative path starts from `folder`."""
+    if isinstance(source, Model):
+        return source
+    if is_pgmpy(source):
+        return from_pgmpy(source)
+    if isinstance(source, str) and ("\n" in source or " = " in source) and not Path(source[:200]).exists():
+        raise Error("This looks like the text of a model. Read it with lecturenets.parse(text).")
+    if isinstance(source, str) and (source.startswith("bnlearn:") or not is_file_name(source)):
+        return _named(source.strip())
+    if isinstance(source, str | os.PathLike):
+        return read_model(Path(source) if folder is None else folder / source, encoding)
+    raise Error(
+        "A model is a catalogue name, a path, a pgmpy DiscreteBayesianNetwork or a Model, "
+        f"not {type(source).__name__}."
+    )
+
+
+def is_file_name(source: str) -> bool:
+    """A catalogue name is never looked up as a file, and a file has an extension."""
+    return source.partition(":")[0] not in CATALOGUE and bool(Path(source).suffix)
+
+
+@lru_cache(maxsize=8)
+def _named(source: str) -> Model:
+    name, colon, size = source.partition(":")
+    if name == "bnlearn":
+        return bnlearn_model(size)
+    entry = CATALOGUE.get(name.lower().replace("-", "_"))
+    if entry is None:
+        hint = suggestion(name, CATALOGUE) or " `lecturenets models` lists them; a file needs its extension."
+        raise Error(f'There is no model called "{shortened(source)}".{hint}')
+    if not colon:
+        return entry.model()
+    if not entry.sized:
+        raise Error(f"{name} has only one size. Write {name}.")
+    if not (size.isascii() and size.isdigit() and len(size) < 100):
+        raise Error(f'The size in "{shortened(source)}" must be a whole number, as in {name}:8.')
+    return entry.model(int(size))

@@ -1,0 +1,27 @@
+"""The networks of the bnlearn repository, read from the files that pgmpy installs."""
+
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+
+from lecturenets.errors import Error, listed, shortened, suggestion
+from lecturenets.formats.registry import read_model
+from lecturenets.model import About, Model
+
+
+def bnlearn_files() -> dict[str, Path]:
+    # Importing pgmpy takes seconds, and its own loader downloads from a hub.
+    spec = find_spec("pgmpy")
+    folder = Path(spec.origin or "" if spec else "").parent / "utils" / "example_models"
+    return {path.name.removesuffix(".bif.gz"): path for path in sorted(folder.glob("*.bif.gz"))}
+
+
+def bnlearn_model(name: str) -> Model:
+    files = bnlearn_files()
+    if not files:
+        raise Error("This installation of pgmpy has no bnlearn files. pgmpy 1.1.2 has them.")
+    if name.lower() not in files:
+        hint = suggestion(name, files) or f" They are {listed(files, most=len(files))}."
+        raise Error(f'There is no bnlearn network called "{shortened(name)}".{hint}')
+    about = About(f"bnlearn's {name.lower()}", source="The bnlearn repository, as installed with pgmpy")
+    return replace(read_model(files[name.lower()]), about=about)

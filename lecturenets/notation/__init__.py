@@ -1,0 +1,1 @@
+"""Text to questions, claims and numbers, and back."""

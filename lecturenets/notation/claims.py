@@ -1,0 +1,55 @@
+"""Claims and answer sheets: where the question ends and the answer begins."""
+
+import re
+from dataclasses import dataclass
+
+from lecturenets.errors import Error
+from lecturenets.notation.syntax import check_size
+from lecturenets.notation.text import clean, numbered_lines, split_outside
+from lecturenets.notation.vectors import without_tex
+
+EQUALS = r"[≈≃≅]|~=|(?<!!)==?"
+_INFIX = re.compile(r"[⊥⟂⫫]|_\|\|?_|\\perp|\\bot|\\indep")
+# `2b)`, `(a)`, `q1:`, `3.` or `Question 4:`, before a space or a question. The point of `0.5` ends no label.
+_LABEL = re.compile(
+    r"\s*(?:[-*•]\s+)?(?:"
+    r"\((?P<enclosed>[\w.]{1,12})\)(?=\s+[^\s=*×/+⊥_-])"
+    r"|(?P<open>(?:[A-Za-z]+ (?=\d))?\w[\w.-]{0,30}?(?: ?\(\w{1,4}(?=\))|\(\w{1,4}\)(?=[.:]))?)"
+    r"(?:\)[.:]?|:|\.(?!\d))(?!\s*(?:[=≈]|\w+\)))"
+    r")\s*"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class SheetLine:
+    number: int
+    label: str  # empty when the line has none
+    text: str
+
+
+def split_claim(claim: str) -> tuple[str, str]:
+    """The question and the answer of `QUESTION = ANSWER`. The answer is empty if there is none."""
+    if not isinstance(claim, str):
+        raise Error(f'A claim is text, such as "P(b | j, m) = 0.284", not {type(claim).__name__}.')
+    text = without_tex(clean(claim))
+    parts = split_outside(text, EQUALS)
+    # `B ⊥ E | A=true = yes` has no brackets to keep its own equals signs inside.
+    count = max(len(parts) - 1, 1) if _INFIX.search(parts[0]) else 1
+    question = "=".join(parts[:count])
+    check_size(question)
+    return question, "=".join(parts[count:])
+
+
+def sheet_lines(text: str) -> list[SheetLine]:
+    """The lines of an answer sheet, without comments and with their labels apart."""
+    lines = []
+    for number, line in numbered_lines(text):
+        match = _LABEL.match(line)
+        label = match and (match["enclosed"] or match["open"])
+        # In `P(b)` and `blanket(A)` the brackets belong to the question.
+        if match and label and ("(" not in label or any(map(str.isdigit, label.partition("(")[0]))):
+            label += ")" * (label.count("(") - label.count(")"))
+            lines.append(SheetLine(number, label, line[match.end() :]))
+        else:
+            lines.append(SheetLine(number, "", re.sub(r"^\s*(?:[*•]\s+|-\s+(?=\D))?", "", line)))
+    return lines

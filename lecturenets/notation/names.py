@@ -1,0 +1,179 @@
+"""Which variable or state a typed name means."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import cached_property
+
+from lecturenets.errors import Error, listed, shortened, suggestion
+from lecturenets.model import Model
+from lecturenets.model.network import TRUTH_WORDS, true_state
+from lecturenets.notation.events import Is
+from lecturenets.notation.text import clean
+from lecturenets.notation.tree import Name
+
+_JOINERS = re.compile(r"[-_ ]")
+
+
+def folded(text: str) -> str:
+    return clean(text).casefold()
+
+
+def _squeezed(text: str) -> str:
+    return _JOINERS.sub("", folded(text))
+
+
+class Names:
+    """The look-up tables of one model. Get them with `model.derived(Names)`."""
+
+    def __init__(self, model: Model) -> None:
+        self._variables, self._index = model.variables, model.index
+
+    def resolve(self, name: Name) -> int | Is:
+        """The variable, or the value of one, that a bare name in a question means."""
+        text = name.text
+        if (whole := self._whole(name)) is not None:
+            return whole
+        if states := self._by_state.get(text):
+            return self._only(text, states)
+        if not name.quoted:
+            # A state in another case is no better a match than the start of a name.
+            near: list[int | Is] = [*self._by_folded_state.get(folded(text), ()), *self._starting(text)]
+            if near:
+                return self._only(text, near)
+        raise self._unknown(text, "variable or state", [*self._index, *self._by_state])
+
+    def variable(self, name: Name, *, abbreviated: bool = True) -> int:
+        """The variable that `name` means, where a state cannot be meant."""
+        found: int | Is | None = self._whole(name)
+        if found is None and abbreviated and not name.quoted and (starting := self._starting(name.text)):
+            found = self._only(name.text, starting)
+        if not isinstance(found, int):
+            raise self._unknown(name.text, "variable", self._index)
+        return found
+
+    def _whole(self, name: Name) -> int | Is | None:
+        text = name.text
+        if text in self._index:
+            return self._index[text]
+        if name.quoted:
+            same = [v for v in self._by_folded.get(folded(text), ()) if clean(self._name(v)) == text]
+        elif _JOINERS.search(text) and folded(text) in self._by_folded:
+            same = self._by_folded[folded(text)]  # p_1_11 is not also P_11_1
+        else:
+            same = [v for v in self._by_squeezed.get(_squeezed(text), ()) if self._same_numbers(text, v)]
+        return self._only(text, same) if same else None
+
+    def _same_numbers(self, text: str, variable: int) -> bool:
+        """False for `P_1_11` against `P_11_1`, which differ only in their underscores."""
+        typed, its_own = re.findall(r"\d+", text), re.findall(r"\d+", self._name(variable))
+        return len(typed) < 2 or len(its_own) < 2 or typed == its_own
+
+    def _starting(self, text: str) -> list[int]:
+        start, keys = _squeezed(text), self._sorted_keys
+        found = []
+        for key in keys[bisect_left(keys, start) : bisect_left(keys, start + "\U0010ffff")] if start else ():
+            # X1 is not short for X10.
+            if not (start[-1].isdigit() and key[len(start) : len(start) + 1].isdigit()):
+                found += [v for v in self._by_squeezed[key] if self._same_numbers(text, v)]
+        return sorted(found)
+
+    def _only(self, text: str, candidates: Sequence[int | Is]) -> int | Is:
+        if len(candidates) == 1:
+            return candidates[0]
+        advice = "Name its variable too" if isinstance(candidates[0], Is) else "Write more of the name"
+        raise Error(f'"{text}" could be {listed(map(self._name, candidates), "or")}. {advice}.')
+
+    def _name(self, meaning: int | Is) -> str:
+        if isinstance(meaning, int):
+            return self._variables[meaning].name
+        variable = self._variables[meaning.variable]
+        return f"{variable.name}={variable.states[meaning.state]}"
+
+    def _unknown(self, text: str, kind: str, choices: Iterable[str]) -> Error:
+        hint = suggestion(text, choices) or f" The variables are {listed(self._index, most=12)}."
+        return Error(f'There is no {kind} called "{shortened(text)}".{hint}')
+
+    @cached_property
+    def _by_folded(self) -> dict[str, list[int]]:
+        return _grouped((folded(name), variable) for name, variable in self._index.items())
+
+    @cached_property
+    def _by_squeezed(self) -> dict[str, list[int]]:
+        return _grouped((_squeezed(name), variable) for name, variable in self._index.items())
+
+    @cached_property
+    def _sorted_keys(self) -> list[str]:
+        return sorted(self._by_squeezed)
+
+    @cached_property
+    def _by_state(self) -> dict[str, list[Is]]:
+        values = defaultdict(list)
+        for position, variable in enumerate(self._variables):
+            for index, state in enumerate(variable.states):
+                values[clean(state)].append(Is(position, index))
+                if state.startswith("+") and variable.true == index:
+                    values[state[1:]].append(Is(position, index))
+        return dict(values)
+
+    @cached_property
+    def _by_folded_state(self) -> dict[str, list[Is]]:
+        values = defaultdict(list)
+        for state, meanings in self._by_state.items():
+            if folded(state) not in TRUTH_WORDS:
+                values[folded(state)] += meanings
+        return dict(values)
+
+
+def _grouped(pairs: Iterable[tuple[str, int]]) -> dict[str, list[int]]:
+    groups: dict[str, list[int]] = {}
+    for key, variable in pairs:
+        groups.setdefault(key, []).append(variable)
+    return groups
+
+
+def state_index(variable: str, states: tuple[str, ...], name: Name) -> int:
+    """Which of `states` is meant by `name`: itself, in another case, or as any word for true or false."""
+    if name.text in states:
+        return states.index(name.text)
+    key = clean if name.quoted else folded
+    same = [index for index, state in enumerate(states) if key(state) == key(name.text)]
+    if len(same) == 1:
+        return same[0]
+    if (true := true_state(states)) is not None and not name.quoted:
+        word = folded(name.text)
+        if word in TRUTH_WORDS:
+            return true if TRUTH_WORDS[word] else 1 - true
+        if word[:1] in ("+", "-") and folded(variable).startswith(word[1:]):
+            return true if word[0] == "+" else 1 - true
+    hint = suggestion(name.text, states) or f" Its states are {listed(states, most=12)}."
+    raise Error(f'{variable} has no state "{shortened(name.text)}".{hint}')
+
+
+def variable_named(model: Model, name: Hashable) -> int:
+    """The variable that a program names. Nothing is abbreviated, since no answer repeats the question."""
+    return model.derived(Names).variable(Name(str(name)), abbreviated=False)
+
+
+def evidence_named(model: Model, given: Mapping[Hashable, Hashable] | None) -> dict[int, int]:
+    """A program's `{name: state}` by position. A state is always a name, never an index."""
+    evidence: dict[int, int] = {}
+    if given is None:
+        return evidence
+    if not hasattr(given, "items"):
+        raise Error(f'given must be a dict such as {{"JohnCalls": "true"}}, not {shortened(repr(given))}.')
+    index: Mapping[Hashable, int] = model.index  # type: ignore[assignment]
+    variables = model.variables
+    for name, state in given.items():
+        position = index[name] if name in index else variable_named(model, name)
+        variable = variables[position]
+        try:
+            found = variable.states.index(state)
+        except ValueError:
+            whole = isinstance(state, float) and state.is_integer() and str(state) not in variable.states
+            text = f"{state:.0f}" if whole else str(state)
+            found = state_index(variable.name, variable.states, Name(text))
+        if evidence.setdefault(position, found) != found:
+            raise Error(f"{variable.name} is given twice, with different states.")
+    return evidence

@@ -1,0 +1,223 @@
+"""Read a question against a model."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from lecturenets.errors import Error, listed, suggestion
+from lecturenets.model import Model
+from lecturenets.notation.events import Event, Is, Or, all_of, negated, split, variables_in
+from lecturenets.notation.names import Names, state_index
+from lecturenets.notation.questions import (
+    Argmax,
+    Blanket,
+    Independence,
+    Parameters,
+    Probability,
+    Question,
+    Separation,
+    Side,
+    Weight,
+)
+from lecturenets.notation.syntax import parse_items, parse_question, pointer
+from lecturenets.notation.text import clean
+from lecturenets.notation.tree import Call, Connective, Items, Mention, Phrase
+
+
+def read_question(model: Model, text: str) -> Question:
+    if not isinstance(text, str):
+        raise Error(f'A question is text, such as "P(b | j, m)", not {type(text).__name__}.')
+    text = clean(text).strip()
+    return Reader(model, text).question(parse_question(text))
+
+
+def read_event(model: Model, text: str) -> Event:
+    """An event on its own, such as the evidence `j, ~m`."""
+    text = clean(text).strip()
+    return Reader(model, text).event(parse_items(text) if text else ())
+
+
+def read_observations(model: Model, text: str) -> dict[int, int]:
+    """Plain values, such as `j, ~m, Weather=sun`, by position."""
+    return _observations(read_event(model, text))
+
+
+def read_variables(model: Model, text: str) -> tuple[int, ...]:
+    """A list of variables, such as the order `A, E`."""
+    text = clean(text).strip()
+    return Reader(model, text).variables(parse_items(text) if text else ())
+
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    """Resolves the names in what the grammar read from `text`."""
+
+    model: Model
+    text: str
+
+    def question(self, call: Call) -> Question:
+        read = _FUNCTIONS.get(call.function)
+        if read is None:
+            hint = suggestion(call.function, _FUNCTIONS) or f" Use {listed(_FUNCTIONS, 'or', most=20)}."
+            raise Error(f'"{call.function}" is not a kind of question.{hint}')
+        return read(self, call)
+
+    def probability(self, call: Call) -> Probability:
+        question = Probability(self.side(call.sides[0]), self.side(call.given))
+        self._each_once(question.variables)
+        return question
+
+    def independence(self, call: Call) -> Independence:
+        left, right, given = (self.side(items, takes_variables=True) for items in _two_sides(call))
+        self._each_once(left.variables + right.variables + given.variables)
+        return Independence(left, right, given)
+
+    def separation(self, call: Call) -> Separation:
+        left, right, given = map(self.variables, _two_sides(call))
+        self._each_once(left + right + given)
+        return Separation(left, right, given)
+
+    def blanket(self, call: Call) -> Blanket:
+        variables = self.variables(_one_side(call))
+        if len(variables) != 1 or call.given:
+            raise Error("blanket takes one variable: blanket(A).")
+        return Blanket(variables[0])
+
+    def parameters(self, call: Call) -> Parameters:
+        if call.sides or call.given:
+            raise Error("parameters takes nothing: parameters().")
+        return Parameters()
+
+    def argmax(self, call: Call) -> Argmax:
+        variables, given = self.variables(_one_side(call)), self.event(call.given)
+        if not variables:
+            raise Error("argmax needs variables before the bar: argmax(B, E | j, m).")
+        self._each_once((*variables, *split(given)[0]))
+        return Argmax(variables, given)
+
+    def mpe(self, call: Call) -> Argmax:
+        if call.sides and call.given:
+            raise Error("mpe takes only the evidence: mpe(j, m). For some variables, write argmax(B | j, m).")
+        given = self.event(_one_side(call) or call.given)
+        observed = split(given)[0]
+        rest = tuple(v for v in range(len(self.model.variables)) if v not in observed)
+        if not rest:
+            raise Error("Every variable is observed, so mpe has nothing to explain.")
+        return Argmax(rest, given, everything=True)
+
+    def weight(self, call: Call) -> Weight:
+        sample, evidence = _observations(self.event(_one_side(call))), _observations(self.event(call.given))
+        variables = self.model.variables
+        for variable, state in evidence.items():
+            if sample.setdefault(variable, state) != state:
+                raise Error(
+                    f"The sample contradicts the evidence on {variables[variable].name}. "
+                    "Likelihood weighting fixes the evidence, so it never draws such a sample."
+                )
+        if missing := {p for variable in evidence for p in variables[variable].parents} - sample.keys():
+            raise Error(f"The sample needs a value for {listed(variables[v].name for v in sorted(missing))}.")
+        return Weight(tuple(sample.items()), tuple(evidence))
+
+    def side(self, items: Items, *, takes_variables: bool = False) -> Side:
+        variables, events = [], []
+        for item in _flattened(items):
+            meaning = self._meaning(item) if isinstance(item, Mention) else self._event(item)
+            if not isinstance(meaning, int):
+                events.append(meaning)
+                continue
+            assert isinstance(item, Mention)
+            variable, name = self.model.variables[meaning], item.name
+            whole = not name.lower_case or (takes_variables and name.text == variable.name)
+            if whole or variable.true is None:
+                variables.append(meaning)
+            else:
+                events.append(Is(meaning, variable.true))
+        return Side(tuple(variables), all_of(events))
+
+    def variables(self, items: Items) -> tuple[int, ...]:
+        """Where only variables make sense, a value stands for its variable."""
+        found = []
+        for item in _flattened(items):
+            meaning = self._meaning(item) if isinstance(item, Mention) else self._event(item)
+            found += [meaning] if isinstance(meaning, int) else variables_in(meaning)
+        return tuple(found)
+
+    def event(self, items: Items) -> Event:
+        return all_of(map(self._event, items))
+
+    def _event(self, phrase: Phrase) -> Event:
+        if isinstance(phrase, Mention):
+            meaning = self._meaning(phrase)
+            return meaning if isinstance(meaning, Is) else self._true(meaning, phrase)
+        operands = tuple(map(self._event, phrase.operands))
+        if phrase.kind == "not":
+            return negated(operands[0], self.model.sizes)
+        return Or(operands) if phrase.kind == "or" else all_of(operands)
+
+    def _meaning(self, mention: Mention) -> int | Is:
+        names, name = self.model.derived(Names), mention.name
+        try:
+            if mention.state is None:
+                meaning = names.resolve(name)
+            else:
+                position = names.variable(name)
+                variable, name = self.model.variables[position], mention.state
+                meaning = Is(position, state_index(variable.name, variable.states, name))
+        except Error as error:
+            raise Error(f"{error}{pointer(self.text, name.column)}") from None
+        return self._true(meaning, mention) if mention.affirmed and isinstance(meaning, int) else meaning
+
+    def _true(self, position: int, mention: Mention) -> Is:
+        variable = self.model.variables[position]
+        if variable.true is None:
+            choices = listed((f"{variable.name}={state}" for state in variable.states), "or")
+            place = pointer(self.text, mention.name.column)
+            raise Error(f"{variable.name} has no state known to mean true. Write {choices}.{place}")
+        return Is(position, variable.true)
+
+    def _each_once(self, variables: tuple[int, ...]) -> None:
+        seen = set()
+        for variable in variables:
+            if variable in seen:
+                raise Error(f"{self.model.names[variable]} appears twice in the question. Leave one out.")
+            seen.add(variable)
+
+
+_FUNCTIONS: dict[str, Callable[[Reader, Call], Question]] = {
+    "P": Reader.probability,
+    "independent": Reader.independence,
+    "separated": Reader.separation,
+    "blanket": Reader.blanket,
+    "parameters": Reader.parameters,
+    "argmax": Reader.argmax,
+    "mpe": Reader.mpe,
+    "weight": Reader.weight,
+}
+
+
+def _flattened(items: Items) -> Iterator[Phrase]:
+    for item in items:
+        if isinstance(item, Connective) and item.kind == "comma":
+            yield from _flattened(item.operands)
+        else:
+            yield item
+
+
+def _one_side(call: Call) -> Items:
+    if len(call.sides) > 1:
+        raise Error(f"{call.function} takes a list with commas, not semicolons.")
+    return call.sides[0] if call.sides else ()
+
+
+def _two_sides(call: Call) -> tuple[Items, Items, Items]:
+    if len(call.sides) == 2:
+        return call.sides[0], call.sides[1], call.given
+    if len(call.sides) == 1 and len(call.sides[0]) == 2:
+        return call.sides[0][:1], call.sides[0][1:], call.given
+    raise Error(f"{call.function} takes two sides with a semicolon between: {call.function}(B; E, M | A).")
+
+
+def _observations(event: Event) -> dict[int, int]:
+    observed, rest = split(event)
+    if rest:
+        raise Error("Only one plain value for each variable can stand here, such as j, ~m, Weather=sun.")
+    return observed

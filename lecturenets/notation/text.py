@@ -1,0 +1,75 @@
+"""Text as people paste it: one clean form, quoting, and splitting outside brackets and quotes."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+QUOTED = r""""(?:[^"\\\n]|\\.)*"|(?<![\w'])'[^'\n]*'"""
+OPENERS, CLOSERS = "([{<⟨", ")]}>⟩"
+
+_LOOKALIKES = {
+    "": "\u200b\u200e\u200f\u2060\ufeff\u00ad\u2061\u202a\u202c",
+    " ": "\t\u00a0\u202f\u205f\u3000\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a",
+    '"': "“”„",
+    "'": "‘’′",
+    "-": "−–‐‑‒—",
+    "/": "⁄∕",
+    "⟨": "\u3008‹",
+    "⟩": "\u3009›",
+    # PowerPoint's Symbol font pastes as private characters.
+    "¬": "\uf0d8",
+    "∧": "\uf0d9",
+    "∨": "\uf0da",
+    "α": "\uf061",
+}
+_PLAIN = {ord(character): plain for plain, characters in _LOOKALIKES.items() for character in characters}
+# Subscript digits, ligatures, full-width forms and the letters of equation editors. Superscripts are powers.
+_STYLED = re.compile("[₀-₉ℎℙ\ufb00-\ufb06\uff01-\uff5e\uffe2\U0001d400-\U0001d7ff]+")
+_ESCAPE = re.compile(r'\\(["\\]|u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|U0010[0-9a-fA-F]{4})')
+_BEFORE_COMMENT = re.compile(rf"(?:{QUOTED}|[^#])*+")
+
+
+def clean(text: str) -> str:
+    """`text` with typographic spaces, quotes, dashes and letter styles made plain."""
+    if text.isascii():
+        return text.replace("\t", " ")
+    text = _STYLED.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
+    return unicodedata.normalize("NFC", text).translate(_PLAIN)
+
+
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The clean lines that hold more than a `#` comment, with their numbers and their indentation."""
+    for number, line in enumerate(clean(text).splitlines(), start=1):
+        if "#" in line and (before := _BEFORE_COMMENT.match(line)):
+            line = before[0]
+        if line := line.rstrip():
+            yield number, line
+
+
+def quote(name: str) -> str:
+    """`name` in quotes, in a form that `clean` and `unquote` give back exactly."""
+    escaped = name.replace("\\", "\\\\").replace('"', '\\"')
+    if not escaped.isprintable() or clean(f'"{escaped}"') != f'"{escaped}"':
+        escaped = "".join(c if " " <= c <= "~" else _code(c) for c in escaped)
+    return f'"{escaped}"'
+
+
+def _code(character: str) -> str:
+    return f"\\u{ord(character):04x}" if ord(character) < 0x10000 else f"\\U{ord(character):08x}"
+
+
+def unquote(quoted: str) -> str:
+    return _ESCAPE.sub(lambda m: m[1] if len(m[1]) == 1 else chr(int(m[1][1:], 16)), quoted[1:-1])
+
+
+def split_outside(text: str, separator: str) -> list[str]:
+    """`text` cut at each match of the pattern `separator` that is outside all brackets and quotes."""
+    pieces, start, depth = [], 0, 0
+    for match in re.finditer(rf"{QUOTED}|(?P<cut>{separator})|->|[][(){{}}<>⟨⟩]", text):
+        if match["cut"] is None:
+            if len(match[0]) == 1:
+                depth += 1 if match[0] in OPENERS else -1
+        elif depth == 0:
+            pieces.append(text[start : match.start()].strip())
+            start = match.end()
+    return [*pieces, text[start:].strip()]

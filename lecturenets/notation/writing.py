@@ -1,0 +1,110 @@
+"""Write questions back with full names, so that a misreading shows."""
+
+import re
+from collections.abc import Iterable
+
+from lecturenets.model import Model
+from lecturenets.notation.events import And, Event, Is, Not, conjuncts
+from lecturenets.notation.questions import (
+    Argmax,
+    Blanket,
+    Cell,
+    Independence,
+    Parameters,
+    Probability,
+    Question,
+    Separation,
+    Side,
+    Weight,
+)
+from lecturenets.notation.text import clean, quote
+
+_WORD = re.compile(r"[^\W_]\w*")
+_KEYWORDS = {"and", "or", "not", "given", "leak"}
+
+
+def name_text(name: str) -> str:
+    """A name or state, quoted if the grammar would not read it bare."""
+    plain = _WORD.fullmatch(name) and name.lower() not in _KEYWORDS and clean(name) == name
+    return name if plain else quote(name)
+
+
+def state_text(state: str) -> str:
+    return state if re.fullmatch("[-+][a-z]+", state) else name_text(state)
+
+
+def value_text(model: Model, variable: int, state: int) -> str:
+    """`Burglary=true`."""
+    name, word = model.names[variable], model.variables[variable].states[state]
+    return f"{name_text(name)}={state_text(word)}"
+
+
+def values_text(model: Model, values: Iterable[tuple[int, int]]) -> str:
+    return ", ".join(value_text(model, variable, state) for variable, state in values)
+
+
+def variables_text(model: Model, variables: Iterable[int]) -> str:
+    return ", ".join(name_text(model.names[variable]) for variable in variables)
+
+
+def event_text(model: Model, event: Event) -> str:
+    return ", ".join(_phrase(model, part, enclosed=False) for part in conjuncts(event))
+
+
+def _phrase(model: Model, event: Event, enclosed: bool) -> str:
+    if isinstance(event, Is):
+        return value_text(model, event.variable, event.state)
+    if isinstance(event, Not):
+        return f"not ({_phrase(model, event.operand, False)})"
+    words = []
+    for operand in event.operands:
+        words.append(_phrase(model, operand, True))
+    text = (" and " if isinstance(event, And) else " or ").join(words)
+    return f"({text})" if enclosed else text
+
+
+def side_text(model: Model, side: Side, states: Cell | None = None) -> str:
+    """One side of a bar; with `states`, its whole variables take those values."""
+    if states is None:
+        variables = variables_text(model, side.variables)
+    else:
+        variables = values_text(model, zip(side.variables, states, strict=True))
+    return ", ".join(filter(None, (variables, event_text(model, side.event))))
+
+
+def cell_text(model: Model, question: Probability, cell: Cell) -> str:
+    """The probability that one cell of a table stands for."""
+    count = len(question.target.variables)
+    target, given = (
+        side_text(model, question.target, cell[:count]),
+        side_text(model, question.given, cell[count:]),
+    )
+    return _call("P", target, given)
+
+
+def question_text(model: Model, question: Question) -> str:
+    match question:
+        case Probability(target, given):
+            return _call("P", side_text(model, target), side_text(model, given))
+        case Independence(left, right, given):
+            sides = f"{side_text(model, left)}; {side_text(model, right)}"
+            return _call("independent", sides, side_text(model, given))
+        case Separation(first, second, observed):
+            sides = f"{variables_text(model, first)}; {variables_text(model, second)}"
+            return _call("separated", sides, variables_text(model, observed))
+        case Blanket(variable):
+            return _call("blanket", variables_text(model, [variable]))
+        case Parameters():
+            return "parameters()"
+        case Argmax(_, event, True):
+            return _call("mpe", event_text(model, event))
+        case Argmax(variables, event):
+            return _call("argmax", variables_text(model, variables), event_text(model, event))
+        case Weight(sample, evidence):
+            states = dict(sample)
+            observations = values_text(model, ((variable, states[variable]) for variable in evidence))
+            return _call("weight", values_text(model, sample), observations)
+
+
+def _call(function: str, left: str, given: str = "") -> str:
+    return f"{function}({left} | {given})" if given else f"{function}({left})"
