@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from lecturenets.errors import TooLarge
+from lecturenets.errors import Error, TooLarge
 
 MAX_TERMS = 2**22
 MAX_BYTES = 2**31
@@ -25,6 +25,15 @@ class Limits:
 
 
 DEFAULT_LIMITS = Limits()
+
+
+def limits_of(max_terms: int = MAX_TERMS, max_bytes: int = MAX_BYTES) -> Limits:
+    if max_terms is MAX_TERMS and max_bytes is MAX_BYTES:
+        return DEFAULT_LIMITS
+    for name, limit in (("max_terms", max_terms), ("max_bytes", max_bytes)):
+        if not isinstance(limit, int | float) or not 1 <= limit < math.inf:
+            raise Error(f"{name} must be a positive number, not {limit!r}.")
+    return Limits(int(max_terms), int(max_bytes))
 
 
 def amount(count: int) -> str:

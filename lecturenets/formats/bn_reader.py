@@ -179,7 +179,7 @@ class _File:
             return {state: numbers[0]}
         if not whole or len(numbers) > len(states):
             raise Error(
-                f"There are {len(numbers)} numbers here, for {len(states) if whole else 'one'} of {variable}'s states."
+                f"There are {len(numbers)} numbers here, but {variable} needs {len(states) if whole else 1}."
             )
         if len(numbers) == 1 and true_state(states) == 1:
             raise Error(f"One number could be {variable}={states[0]} or {variable}={states[1]}. Give both.")
@@ -200,8 +200,8 @@ class _File:
             )
             for parent in arrows.keys() - set(definition.parents):
                 raise at(arrows[parent], Error(f"{parent} -> {variable}, but its table has no {parent}."))
-            for parent in set(definition.parents) - self.defined.keys():
-                raise at(definition.place, self._undefined(str(parent)))
+            for cause in set(definition.parents) - self.defined.keys():
+                raise at(definition.place, self._undefined(str(cause)))
             definitions.append(definition)
         return definitions
 

@@ -166,7 +166,7 @@ def mention_in(phrase: Phrase) -> Mention:
 
 
 class Vocabulary:
-    """The variables of a file and their states. Names are whole, and differ by more than case unless quoted."""
+    """The variables of a file and their states. Names are whole, and case counts only in quotes."""
 
     def __init__(self, found: list[Statement]) -> None:
         names = [(statement.place, *pair) for statement in found for pair in _names_in(statement)]

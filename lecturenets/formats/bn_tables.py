@@ -73,7 +73,7 @@ def fill_from_marginal(child: Draft, marginal: Draft, parent: Draft) -> None:
     missing = [condition for condition in child.conditions() if condition not in child.cells]
     if len(missing) != 1:
         raise Error(
-            f"P({child.variable}) can stand in for exactly one row of its table, and {len(missing)} are missing."
+            f"P({child.variable}) can stand in for one row of its table, and {len(missing)} are missing."
         )
     prior, rest = parent.row(()), list(marginal.row(()))
     for condition in child.cells:

@@ -11,16 +11,18 @@ from lecturenets.notation.writing import name_text, state_text
 
 
 def format_bn(model: Model) -> str:
-    writer = _Writer(model)
     about = (model.about.title, model.about.source and f"Source: {model.about.source}")
-    lines = [f"# {line}" for text in about for line in text.splitlines()]
+    comments = [f"# {line}" for text in about for line in text.splitlines()]
+    return "\n".join([*comments, *statement_lines(model)]) + "\n"
+
+
+def statement_lines(model: Model) -> Iterator[str]:
+    writer = _Writer(model)
     if not model.has_numbers:
-        lines += writer.graph()
-    elif model.about.joint and len(model.variables) > 1:
-        lines += writer.joint()
-    else:
-        lines += (line for position in range(len(model.variables)) for line in writer.variable(position))
-    return "\n".join(lines) + "\n"
+        return writer.graph()
+    if model.about.joint:
+        return writer.joint()
+    return (line for position in range(len(model.variables)) for line in writer.variable(position))
 
 
 class _Writer:
@@ -45,7 +47,7 @@ class _Writer:
         variable, name = self.model.variables[position], self.names[position]
         table, parents = variable.table, [self.names[parent] for parent in variable.parents]
         if variable.illustrative:
-            yield "# Illustrative numbers: no source gives them."
+            yield "# Illustrative numbers:"
         yield from self.declaration(position)
         if isinstance(table, NoisyOr):
             causes = [f"{p}: {exact_text(s)}" for p, s in zip(parents, table.strengths, strict=True)]
@@ -53,7 +55,10 @@ class _Writer:
             yield f"{name} = noisy_or({', '.join(causes + leak)})"
             return
         assert isinstance(table, Table)
-        rows = [", ".join(map(exact_text, row)) for row in table.rows]
+        # As on the slides, a Boolean variable shows only its chance of being true.
+        shown = 1 if variable.states == BOOLEAN else None
+        rows = [", ".join(map(exact_text, row[:shown])) for row in table.rows]
+        name += "=true" if shown else ""
         if not parents:
             yield f"P({name}) = {rows[0]}"
             return

@@ -33,6 +33,17 @@ def true_state(states: tuple[str, ...]) -> int | None:
     return None
 
 
+def ancestors(parents: Sequence[Sequence[int]], variables: Iterable[int]) -> set[int]:
+    found = set(variables)
+    waiting = list(found)
+    for variable in waiting:
+        for parent in parents[variable]:
+            if parent not in found:
+                found.add(parent)
+                waiting.append(parent)
+    return found
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Variable:
     name: str
@@ -80,6 +91,10 @@ class Model:
         return tuple(len(variable.states) for variable in self.variables)
 
     @cached_property
+    def parents(self) -> tuple[tuple[int, ...], ...]:
+        return tuple(variable.parents for variable in self.variables)
+
+    @cached_property
     def children(self) -> tuple[tuple[int, ...], ...]:
         children: list[list[int]] = [[] for _ in self.variables]
         for child, variable in enumerate(self.variables):
@@ -115,14 +130,7 @@ class Model:
 
     def ancestors(self, variables: Iterable[int]) -> set[int]:
         """`variables` and everything above them."""
-        found = set(variables)
-        waiting = list(found)
-        for variable in waiting:
-            for parent in self.variables[variable].parents:
-                if parent not in found:
-                    found.add(parent)
-                    waiting.append(parent)
-        return found
+        return ancestors(self.parents, variables)
 
     def derived(self, make: Callable[[Model], T]) -> T:
         """`make(self)`, worked out once and kept for as long as the model lives."""

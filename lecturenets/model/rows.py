@@ -21,7 +21,7 @@ def fault(row: Sequence[Fraction]) -> str | None:
     """Why `row` is no distribution, as the end of a sentence; None if it is one."""
     if any(entry.numerator < 0 for entry in row):
         return "has a negative entry"
-    total = sum(row)
+    total = sum(row, Fraction(0))
     if total == 1:
         return None
     equal_shares = len({entry for entry in row if entry}) == 1
@@ -31,7 +31,7 @@ def fault(row: Sequence[Fraction]) -> str | None:
 
 
 def normalised(row: Sequence[Fraction]) -> Row:
-    total = sum(row)
+    total = sum(row, Fraction(0))
     return tuple(row) if total == 1 else tuple(entry / total for entry in row)
 
 
@@ -49,7 +49,7 @@ def recovered(row: tuple[float, ...]) -> Row:
     numbers = [
         _denoised(entry) if number is None else number for number, entry in zip(plain, row, strict=True)
     ]
-    excess = sum(numbers) - 1
+    excess = sum(numbers, Fraction(-1))
     if excess and abs(excess) <= ROUNDING_NOISE * len(row):
         # The entry that was computed from the others, or else the largest, takes up the rounding error.
         computed = [i for i, number in enumerate(plain) if number is None and numbers[i] > 2 * abs(excess)]

@@ -97,9 +97,15 @@ class Table:
         scale = self.denominator
         return tuple(entry.numerator * (scale // entry.denominator) for row in self.rows for entry in row)
 
-    @property
-    def parameters(self) -> int:
-        return self.floats.size - self.floats.size // self.floats.shape[-1]
+    @cached_property
+    def smallest(self) -> float:
+        """The smallest entry that is not zero."""
+        return float(self.floats.min(where=self.floats > 0, initial=1))
+
+    @cached_property
+    def always_possible(self) -> list[bool]:
+        """For each state, whether every row gives it a chance."""
+        return [bool(least) for least in self.floats.reshape(-1, self.floats.shape[-1]).min(axis=0).tolist()]
 
 
 def _exact_row(given: list[float]) -> Row:
@@ -149,7 +155,3 @@ class NoisyOr:
     def denominator(self) -> int:
         """A common denominator of the entries."""
         return math.prod(strength.denominator for strength in (*self.strengths, self.leak))
-
-    @property
-    def parameters(self) -> int:
-        return len(self.strengths) + bool(self.leak)

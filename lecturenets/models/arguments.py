@@ -1,7 +1,7 @@
 """Check the arguments of catalogue models, and turn them into definitions."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from numbers import Integral, Real
 
@@ -28,9 +28,9 @@ def chance(number: Chance, name: str) -> Fraction:
 
 def chances(numbers: Chance | Sequence[Chance], count: int, name: str) -> list[Fraction]:
     """One probability for each of `count` variables, from that many or from one for all."""
-    if not hasattr(numbers, "__len__") or isinstance(numbers, str):
-        return [chance(numbers, name)] * count  # type: ignore[arg-type]
-    found = [chance(number, name) for number in numbers]  # type: ignore[union-attr]
+    if not isinstance(numbers, Iterable):
+        return [chance(numbers, name)] * count
+    found = [chance(number, name) for number in numbers]
     if len(found) != count:
         raise Error(f"{name} needs one probability or {count} of them, not {len(found)}.")
     return found

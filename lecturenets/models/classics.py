@@ -17,7 +17,8 @@ from lecturenets.models.lectures import AIMA
     "weight(c, ~s, r, w | c, w)",
 )
 def sprinkler() -> Model:
-    """The grass is wet from the sprinkler or from rain, and clouds sway both. Rain explains the sprinkler away."""
+    """The grass is wet from the sprinkler or from rain, and clouds sway both. Rain explains the sprinkler
+    away."""
     return parse_bn("""
         P(cloudy) = 0.5
         P(sprinkler | cloudy) = 0.1

@@ -36,7 +36,7 @@ class Entry(Generic[P]):
 def catalogued(
     title: str, source: str, *questions: str, sized: bool = False
 ) -> Callable[[Callable[P, Model]], Entry[P]]:
-    """Add a model to the catalogue. Its docstring is its story; if `sized`, its first argument is its size."""
+    """Add a model to the catalogue. Its docstring is its story; if `sized`, it takes its size first."""
 
     def add(make: Callable[P, Model]) -> Entry[P]:
         story = " ".join((inspect.getdoc(make) or "").split("\n\n")[0].split())

@@ -47,7 +47,7 @@ def cold() -> Model:
     "P(cavity or toothache)",
 )
 def cavity() -> Model:
-    """The smallest joint table: four atomic events, from which every other probability is a sum or a ratio."""
+    """The smallest joint table: four atomic events, from which every probability is a sum or a ratio."""
     return parse_bn("""
         P(cavity, toothache) = 0.04
         P(cavity, ~toothache) = 0.06

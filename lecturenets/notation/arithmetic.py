@@ -55,7 +55,7 @@ class DivisionByZero(Error):
 
 
 def evaluate(expression: Expression, term: Callable[[Call], Fraction | None] | None = None) -> Quantity:
-    """The value of `expression`. `term` gives each P(…) in it, or None for one whose condition is impossible."""
+    """The value of `expression`. `term` gives each P(…) in it, or None if its condition is impossible."""
     return _Evaluation(term).of(expression)
 
 

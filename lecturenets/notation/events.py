@@ -78,11 +78,18 @@ def variables_in(event: Event) -> list[int]:
     return list(found)
 
 
-def split(event: Event) -> tuple[dict[int, int], list[Event]]:
-    """The plain observations in `event`, and its other conjuncts, such as one that contradicts them."""
+def split(event: Event, free: Iterable[int] = ()) -> tuple[dict[int, int], list[Event]]:
+    """The plain observations in `event`, and its other conjuncts.
+
+    The others include a second value for an observed variable, and any value of a `free` one.
+    """
     observed: dict[int, int] = {}
-    rest = []
+    rest: list[Event] = []
+    free = set(free)
     for part in conjuncts(event):
-        if not isinstance(part, Is) or observed.setdefault(part.variable, part.state) != part.state:
+        if isinstance(part, Is) and part.variable not in free:
+            if observed.setdefault(part.variable, part.state) != part.state:
+                rest.append(part)
+        else:
             rest.append(part)
     return observed, rest

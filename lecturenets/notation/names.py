@@ -119,7 +119,7 @@ class Names:
 
     @cached_property
     def _by_folded_state(self) -> dict[str, list[Is]]:
-        values = defaultdict(list)
+        values: dict[str, list[Is]] = defaultdict(list)
         for state, meanings in self._by_state.items():
             if folded(state) not in TRUTH_WORDS:
                 values[folded(state)] += meanings
@@ -153,6 +153,8 @@ def state_index(variable: str, states: tuple[str, ...], name: Name) -> int:
 
 def variable_named(model: Model, name: Hashable) -> int:
     """The variable that a program names. Nothing is abbreviated, since no answer repeats the question."""
+    if isinstance(name, str) and name in model.index:
+        return model.index[name]
     return model.derived(Names).variable(Name(str(name)), abbreviated=False)
 
 

@@ -92,7 +92,8 @@ def _comma_pieces(text: str, fits: Callable[[int], bool], spaced: bool) -> list[
 
 def _with_whole_labels(pieces: list[str]) -> list[str]:
     """Rejoin a label that has commas of its own, as in `b, e: 0.1, b, ~e: 0.2`."""
-    joined, start = [], []
+    joined: list[str] = []
+    start: list[str] = []
     for piece in pieces:
         start.append(piece)
         if len(split_outside(piece, ":")) > 1:

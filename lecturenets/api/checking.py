@@ -1,0 +1,30 @@
+"""Check claims."""
+
+from collections.abc import Iterable
+
+from lecturenets.api.questions import panel_for
+from lecturenets.homework.keys import Key
+from lecturenets.homework.verdicts import Verdict
+from lecturenets.inference.engines import ALL_ENGINES
+from lecturenets.limits import MAX_BYTES, MAX_TERMS
+from lecturenets.models.sources import Source
+from lecturenets.notation.claims import split_claim
+from lecturenets.notation.reading import read_question
+
+
+def check(
+    model: Source,
+    claim: str,
+    *,
+    engines: str | Iterable[str] = ALL_ENGINES,
+    max_terms: int = MAX_TERMS,
+    max_bytes: int = MAX_BYTES,
+) -> Verdict:
+    """Grade a claim such as `"P(b | j, m) = 0.284"`, with an answer on which the `engines` agree.
+
+    A question that cannot be read raises `Error`; an answer that cannot be read is graded `unreadable`.
+    Engines that differ raise `Disagreement`.
+    """
+    panel = panel_for(model, engines, max_terms, max_bytes)
+    question, written = split_claim(claim)
+    return Key(panel, read_question(panel.model, question)).judge(written, claim)

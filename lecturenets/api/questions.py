@@ -1,0 +1,68 @@
+"""Ask questions of a model."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+from lecturenets.formats.pgmpy_objects import is_pgmpy
+from lecturenets.inference import elimination
+from lecturenets.inference.answering import answer
+from lecturenets.inference.answers import Answer
+from lecturenets.inference.engines import Panel, engine_names
+from lecturenets.limits import MAX_BYTES, MAX_TERMS, limits_of
+from lecturenets.models.sources import Source, load
+from lecturenets.notation.names import evidence_named, variable_named
+from lecturenets.notation.reading import read_question
+
+Given = Mapping[Any, Any] | None
+
+# Exact arithmetic up to here costs no more than floats. Beyond it, `.fraction` is computed when it is read.
+_FREE_EXACT_BUDGET = 10_000
+
+
+def panel_for(source: Source, engines: str | Iterable[str], max_terms: int, max_bytes: int) -> Panel:
+    network = source if is_pgmpy(source) else None
+    return Panel(load(source), engine_names(engines), limits_of(max_terms, max_bytes), network)
+
+
+def query(
+    model: Source,
+    question: str,
+    engine: str = "elimination",
+    *,
+    max_terms: int = MAX_TERMS,
+    max_bytes: int = MAX_BYTES,
+) -> Answer:
+    """Answer a question in the lectures' notation, such as `"P(b | j, m)"` or `"independent(B; E | A)"`.
+
+    `engine` is `enumeration`, `elimination` or `pgmpy`. `max_terms` bounds enumeration, and `max_bytes` the
+    factors of elimination.
+    """
+    panel = panel_for(model, engine, max_terms, max_bytes)
+    panel.exact_budget = _FREE_EXACT_BUDGET
+    return answer(panel, read_question(panel.model, question))
+
+
+def posterior(
+    model: Source, variable: Hashable, given: Given = None, *, max_bytes: int = MAX_BYTES
+) -> dict[Any, float]:
+    """P(variable | given) as `{state: probability}`, where `given` is `{name: state}`."""
+    loaded = load(model)
+    position = variable_named(loaded, variable)
+    found = elimination.posterior(
+        loaded, position, evidence_named(loaded, given), limits_of(MAX_TERMS, max_bytes)
+    )
+    return dict(zip(loaded.variables[position].state_labels, found, strict=False))
+
+
+def marginals(
+    model: Source, given: Given = None, *, max_bytes: int = MAX_BYTES
+) -> dict[Any, dict[Any, float]]:
+    """`{variable: {state: probability}}` for every variable that is not in `given`, in one pass."""
+    loaded = load(model)
+    evidence = evidence_named(loaded, given)
+    found = elimination.marginals(loaded, evidence, limits_of(MAX_TERMS, max_bytes))
+    return {
+        variable.label: dict(zip(variable.state_labels, found[position], strict=False))
+        for position, variable in enumerate(loaded.variables)
+        if position not in evidence
+    }

@@ -1,0 +1,58 @@
+"""The command line: argument parsing and printing. Each command is the `command` of its own module."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from lecturenets import __version__
+from lecturenets.cli.console import fail, prepare_console
+from lecturenets.errors import Error
+
+_COMMANDS = (
+    "check",
+    "query",
+    "explain",
+    "models",
+    "show",
+    "draw",
+    "mark",
+    "wumpus",
+    "sample",
+    "fit",
+    "convert",
+    "bench",
+)
+
+
+class _Commands(click.Group):
+    """Imports only the command that is run, and turns a user's error into one message."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"lecturenets.cli.{cmd_name}").command if cmd_name in _COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        prepare_console()
+        try:
+            return super().invoke(ctx)
+        except Error as error:
+            fail([error])
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(__version__, prog_name="lecturenets")
+def main() -> None:
+    """Bayesian networks as the lectures teach them.
+
+    A MODEL is a catalogue name (burglary, wumpus:8, bnlearn:alarm) or a file (.bn, .bif, .xml, .net,
+    .xdsl, .uai).
+
+    \b
+      lecturenets check burglary "P(b | j, m) = 0.284"
+      lecturenets explain burglary "P(B | j, m)"
+    """

@@ -1,0 +1,1 @@
+"""Verdicts on answers, the mistakes behind them, and the marking of a class."""

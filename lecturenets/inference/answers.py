@@ -1,0 +1,225 @@
+"""Answers as users see them: a value for programs, and a sentence that repeats the question."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from math import prod
+from typing import Any
+
+from lecturenets.inference.results import Best, Cells
+from lecturenets.model import Model
+from lecturenets.notation.numbers import equals_text, fraction_text
+from lecturenets.notation.questions import Argmax, Cell, Probability, Question
+from lecturenets.notation.writing import cell_text, question_text, values_text, variables_text
+
+_MOST_LINES = 64
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Answer:
+    model: Model
+    asked: Question
+    remarks: Callable[[], list[str]]  # worked out only if someone reads them
+
+    @property
+    def question(self) -> str:
+        """The question as it was read, with full names."""
+        return question_text(self.model, self.asked)
+
+    @property
+    def value(self) -> Any:
+        raise NotImplementedError
+
+    @property
+    def fraction(self) -> Any:
+        """The exact probability, or a dict of them; None if there is none or it would be too dear."""
+        return None
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(self.remarks())
+
+    def lines(self) -> list[str]:
+        """The question with its answer, without the notes."""
+        raise NotImplementedError
+
+    def to_pandas(self) -> Any:
+        import pandas as pd
+
+        return pd.DataFrame({"question": [self.question], "value": [self.value]})
+
+    def to_json(self) -> dict[str, Any]:
+        return {"question": self.question, "value": self.value, "fraction": None, "notes": list(self.notes)}
+
+    def __repr__(self) -> str:
+        return "\n".join([*self.lines(), *self.notes])
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class NumberAnswer(Answer):
+    """A probability or a table of them."""
+
+    first: Cells
+    exactly: Callable[[], Cells] | None = None  # a second try, if `first` was a quick one in floats
+
+    @cached_property
+    def cells(self) -> Cells:
+        return self.first if self.first.exact or self.exactly is None else self.exactly()
+
+    @property
+    def variables(self) -> tuple[int, ...]:
+        return self.asked.variables if isinstance(self.asked, Probability) else ()
+
+    @property
+    def value(self) -> Any:
+        """A float; or for a table, floats by state, or by tuple of states in the order of the question."""
+        return self._keyed(self.first, float, self._labels)
+
+    @property
+    def fraction(self) -> Any:
+        return self._keyed(self.cells, Fraction, self._labels) if self.cells.exact else None
+
+    def _keyed(self, cells: Cells, number: Callable[[Fraction], Any], key: Callable[[Cell], Hashable]) -> Any:
+        if not self.variables:
+            return number(cells.values[()])
+        return {key(cell): number(value) for cell, value in cells.values.items()}
+
+    def _labels(self, cell: Cell) -> Hashable:
+        labels = tuple(
+            self.model.variables[v].state_labels[s] for v, s in zip(self.variables, cell, strict=True)
+        )
+        return labels[0] if len(labels) == 1 else labels
+
+    def _json_key(self, cell: Cell) -> str:
+        if len(cell) == 1:
+            return self.model.variables[self.variables[0]].states[cell[0]]
+        return values_text(self.model, zip(self.variables, cell, strict=True))
+
+    def line(self, cell: Cell) -> str:
+        """One cell: `P(B=true | J=true) = 0.016`."""
+        name = (
+            cell_text(self.model, self.asked, cell) if isinstance(self.asked, Probability) else self.question
+        )
+        return f"{name} {equals_text(self.cells.values[cell], exact=self.cells.exact)}"
+
+    def lines(self, most: int | None = _MOST_LINES) -> list[str]:
+        if not isinstance(self.asked, Probability) or not self.variables:
+            return [self.line(())]
+        count = len(self.asked.target.variables)
+        cells = sorted(self.cells.values, key=lambda cell: cell[count:])
+        lines = [self.question, *(f"  {self.line(cell)}" for cell in cells[:most])]
+        if most is not None and len(cells) > most:
+            lines.append(f"  … and {len(cells) - most:,} more cells, which the JSON and .value have.")
+        if missing := prod(self.model.sizes[variable] for variable in self.variables) - len(cells):
+            lines.append(f"  {missing:,} cells are left out, because their condition is impossible.")
+        return lines
+
+    def to_pandas(self) -> Any:
+        """A row for each cell, with a column for each whole variable and one for the probability."""
+        import pandas as pd
+
+        members = [self.model.variables[variable] for variable in self.variables]
+        rows = [
+            [*(member.state_labels[state] for member, state in zip(members, cell, strict=True)), float(value)]
+            for cell, value in self.first.values.items()
+        ]
+        return pd.DataFrame(rows, columns=[*(member.label for member in members), "probability"])
+
+    def to_json(self) -> dict[str, Any]:
+        fraction = self._keyed(self.cells, fraction_text, self._json_key) if self.cells.exact else None
+        value = self._keyed(self.cells, float, self._json_key)
+        return {"question": self.question, "value": value, "fraction": fraction, "notes": list(self.notes)}
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class TruthAnswer(Answer):
+    truth: bool
+    guaranteed: bool  # the graph alone makes it true
+
+    @property
+    def value(self) -> bool:
+        return self.truth
+
+    def lines(self) -> list[str]:
+        return [f"{self.question} = {str(self.truth).lower()}"]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class CountAnswer(Answer):
+    count: int
+
+    @property
+    def value(self) -> int:
+        return self.count
+
+    def lines(self) -> list[str]:
+        return [f"{self.question} = {fraction_text(Fraction(self.count))}"]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class NamesAnswer(Answer):
+    members: tuple[int, ...]
+
+    @property
+    def value(self) -> set[Hashable]:
+        return {self.model.variables[member].label for member in self.members}
+
+    def lines(self) -> list[str]:
+        return [f"{self.question} = {{{variables_text(self.model, self.members)}}}"]
+
+    def to_pandas(self) -> Any:
+        import pandas as pd
+
+        return pd.DataFrame({"variable": [self.model.variables[member].label for member in self.members]})
+
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {"value": [self.model.names[member] for member in self.members]}
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class AssignmentAnswer(Answer):
+    asked: Argmax
+    best: Best
+
+    @property
+    def ties(self) -> list[dict[Hashable, Hashable]]:
+        """Every most probable assignment, up to 32. `value` is the first."""
+        members = [self.model.variables[variable] for variable in self.asked.variables]
+        return [
+            {member.label: member.state_labels[state] for member, state in zip(members, cell, strict=True)}
+            for cell in self.best.assignments
+        ]
+
+    @property
+    def value(self) -> dict[Hashable, Hashable]:
+        return self.ties[0]
+
+    @property
+    def probability(self) -> float:
+        """Of that assignment, given the evidence."""
+        return float(self.best.probability)
+
+    def lines(self) -> list[str]:
+        first, *others = (
+            values_text(self.model, zip(self.asked.variables, cell, strict=True))
+            for cell in self.best.assignments[:5]
+        )
+        lines = [f"{self.question} = {first}"]
+        lines.append(f"Its probability {equals_text(self.best.probability, exact=not self.best.error)}.")
+        if others:
+            count = f"{'more than ' * self.best.more}{len(self.best.assignments)}"
+            lines.append(f"This is a tie between {count} assignments. Just as probable:")
+            lines += [f"  {other}" for other in others] + ["  …"] * (len(self.best.assignments) > 5)
+        return lines
+
+    def to_pandas(self) -> Any:
+        import pandas as pd
+
+        return pd.DataFrame(self.ties)
+
+    def to_json(self) -> dict[str, Any]:
+        ties = [{str(name): str(state) for name, state in tie.items()} for tie in self.ties]
+        return super().to_json() | {"value": ties[0], "ties": ties, "probability": self.probability}

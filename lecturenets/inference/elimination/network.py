@@ -1,0 +1,162 @@
+"""The model as elimination sees it: plain lists, with noisy-ORs and events as chains of small tables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from itertools import product
+
+import numpy as np
+
+from lecturenets.model import Model, NoisyOr, Table
+from lecturenets.model.network import ancestors
+from lecturenets.notation.events import And, Event, Is, Not, split
+
+Evidence = dict[int, int]
+# A variable, and the states of it that make some event hold.
+_Test = tuple[int, tuple[bool, ...]]
+
+# Up to here a noisy-OR's whole table is quicker than its chain, and is what a worked solution should show.
+_MOST_TABULATED_CAUSES = 6
+
+
+class Network:
+    """Variable `v` has the table `tables[v]` over `scopes[v]`: its parents and then itself.
+
+    The model's variables come first. Helper variables follow, with the states true and false.
+    """
+
+    def __init__(self, sizes: list[int], scopes: list[tuple[int, ...]], tables: list[Table]) -> None:
+        self.sizes, self.scopes, self.tables = sizes, scopes, tables
+        self.parents = [scope[:-1] for scope in scopes]
+        # The tables in which each variable appears.
+        self.families: list[list[int]] = [[] for _ in sizes]
+        for variable, scope in enumerate(scopes):
+            for member in scope:
+                self.families[member].append(variable)
+
+    def ancestors(self, variables: Iterable[int]) -> set[int]:
+        return ancestors(self.parents, variables)
+
+    def connected(
+        self, start: Sequence[int], evidence: Evidence, unused: set[int]
+    ) -> tuple[list[int], list[int]]:
+        """The unobserved variables that the `unused` tables link to `start`, nearest first, and those tables.
+
+        The tables are taken out of `unused`.
+        """
+        scopes, families = self.scopes, self.families
+        reached, seen, tables = list(start), set(start), []
+        for variable in reached:
+            for table in families[variable]:
+                if table in unused:
+                    unused.remove(table)
+                    tables.append(table)
+                    for member in scopes[table]:
+                        if member not in seen and member not in evidence:
+                            seen.add(member)
+                            reached.append(member)
+        return reached, tables
+
+    def parts(
+        self, tables: Iterable[int], evidence: Evidence, unused: set[int]
+    ) -> tuple[list[int], list[int]]:
+        """`connected`, for every part of the network in which one of `tables` lies."""
+        variables, found = [], []
+        for table in tables:
+            if table in unused:
+                start = [member for member in self.scopes[table] if member not in evidence][-1:]
+                reached, used = self.connected(start, evidence, unused)
+                variables += reached
+                found += used or [table]
+                unused.discard(table)
+        return variables, found
+
+
+def network_of(model: Model) -> Network:
+    """Use through `model.derived`, so that it is built once."""
+    growing = _Growing(list(model.sizes), [], [])
+    chains = {}
+    for position, variable in enumerate(model.variables):
+        table = model.table(position)
+        growing.scopes.append((*variable.parents, position))
+        if isinstance(table, NoisyOr):
+            if len(variable.parents) > _MOST_TABULATED_CAUSES:
+                chains[position] = table
+                table = _chance_of(table.leak)
+            else:
+                rows = [table.row(states) for states in model.assignments(variable.parents)]
+                table = Table.of_rows(rows, (2,) * (len(variable.parents) + 1))
+        growing.tables.append(table)
+    for position, noisy_or in chains.items():
+        growing.chain(position, noisy_or)
+    return Network(growing.sizes, growing.scopes, growing.tables)
+
+
+def conditioned(model: Model, event: Event, free: Sequence[int] = ()) -> tuple[Network, Evidence]:
+    """A network and plain evidence on it that stand for `event`. The `free` variables stay unobserved."""
+    network = model.derived(network_of)
+    evidence, compound = split(event, free)
+    if not compound:
+        return network, evidence
+    growing = _Growing(network.sizes[:], network.scopes[:], network.tables[:])
+    for part in compound:
+        evidence[growing.gate([growing.test(part)], every=True)] = 0
+    return Network(growing.sizes, growing.scopes, growing.tables), evidence
+
+
+class _Growing:
+    def __init__(self, sizes: list[int], scopes: list[tuple[int, ...]], tables: list[Table]) -> None:
+        self.sizes, self.scopes, self.tables = sizes, scopes, tables
+
+    def add(self, parents: tuple[int, ...], table: Table) -> int:
+        self.scopes.append((*parents, len(self.sizes)))
+        self.sizes.append(2)
+        self.tables.append(table)
+        return len(self.sizes) - 1
+
+    def chain(self, effect: int, noisy_or: NoisyOr) -> None:
+        """Each link says whether the leak or one of the causes so far has fired."""
+        *causes, _ = self.scopes[effect]
+        fired = self.add((), _chance_of(noisy_or.leak))
+        for cause, strength, present in zip(causes, noisy_or.strengths, noisy_or.present, strict=True):
+            fired = self.add((fired, cause), _link(strength, present))
+        self.scopes[effect] = (fired, effect)
+        self.tables[effect] = _gate(((not noisy_or.true, bool(noisy_or.true)),), True)
+
+    def test(self, event: Event) -> _Test:
+        if isinstance(event, Is):
+            return event.variable, tuple(state == event.state for state in range(self.sizes[event.variable]))
+        if isinstance(event, Not):
+            variable, passing = self.test(event.operand)
+            return variable, tuple(not passes for passes in passing)
+        every = isinstance(event, And)
+        # In the model's order, which is likelier than the written one to follow the graph.
+        so_far, *others = sorted(map(self.test, event.operands))
+        for other in others:
+            if other[0] == so_far[0]:
+                so_far = so_far[0], tuple(map(all if every else any, zip(so_far[1], other[1], strict=True)))
+            else:
+                so_far = self.gate([so_far, other], every), (True, False)
+        return so_far
+
+    def gate(self, tests: list[_Test], every: bool) -> int:
+        return self.add(tuple(v for v, _ in tests), _gate(tuple(passing for _, passing in tests), every))
+
+
+@lru_cache(maxsize=256)
+def _gate(passing: tuple[tuple[bool, ...], ...], every: bool) -> Table:
+    holds = np.array([all(results) if every else any(results) for results in product(*passing)], dtype=float)
+    return Table.of_floats(np.stack([holds, 1 - holds], axis=-1).reshape(*map(len, passing), 2))
+
+
+def _chance_of(probability: Fraction) -> Table:
+    return Table.of_rows([(probability, 1 - probability)], (2,))
+
+
+@lru_cache(maxsize=1024)
+def _link(strength: Fraction, present: int) -> Table:
+    on, off = (Fraction(1), Fraction(0)), (Fraction(0), Fraction(1))
+    quiet = [(strength, 1 - strength), off]
+    return Table.of_rows([on, on, *(quiet[::-1] if present else quiet)], (2, 2, 2))

@@ -1,0 +1,138 @@
+"""Heuristics for the order of elimination. Each takes the graph of variables that share a factor."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from heapq import heapify, heappop, heappush
+
+# No factor with more variables fits in any memory, so an order that reaches this is given up.
+_WIDEST = 48
+
+
+@dataclass(frozen=True, slots=True)
+class Graph:
+    neighbours: dict[int, set[int]]
+    bits: dict[int, float]  # log2 of each variable's number of states
+    phases: Mapping[int, int]  # the variables to eliminate, far ones first; a lower phase goes earlier
+
+
+def graph_of(
+    scopes: Sequence[Sequence[int]], sizes: Sequence[int], phases: Mapping[int, int], kept: Sequence[int]
+) -> Graph:
+    neighbours: dict[int, set[int]] = {variable: set() for variable in (*phases, *kept)}
+    for scope in scopes:
+        members = [variable for variable in scope if variable in neighbours]
+        for variable in members:
+            neighbours[variable].update(members)
+    for variable, others in neighbours.items():
+        others.discard(variable)
+    return Graph(neighbours, {variable: math.log2(sizes[variable]) for variable in neighbours}, phases)
+
+
+def smallest_factor(graph: Graph) -> list[int] | None:
+    """Always eliminate the variable that leaves the smallest factor."""
+    phases, bits = graph.phases, graph.bits.__getitem__
+    neighbours = {variable: set(others) for variable, others in graph.neighbours.items()}
+    weights = {variable: sum(map(bits, neighbours[variable])) for variable in phases}
+    heap = [(phases[variable], weight, variable) for variable, weight in weights.items()]
+    heapify(heap)
+    order = []
+    while weights:
+        _, weight, variable = heappop(heap)
+        if weights.get(variable) != weight:
+            continue
+        del weights[variable]
+        order.append(variable)
+        clique = neighbours[variable]
+        if len(clique) > _WIDEST:
+            return None
+        for other in clique:
+            if other in weights:
+                around = neighbours[other]
+                around.remove(variable)
+                added = clique - around
+                added.remove(other)
+                around |= added
+                weights[other] = weight = weights[other] - bits(variable) + sum(map(bits, added))
+                heappush(heap, (phases[other], weight, other))
+    return order
+
+
+def least_fill(graph: Graph, weighted: bool = False, shuffle: int = 0) -> list[int] | None:
+    """Always eliminate the variable that links the fewest new pairs. `shuffle` seeds the breaking of ties."""
+    phases, bits = graph.phases, graph.bits.__getitem__
+    neighbours = {variable: set(others) for variable, others in graph.neighbours.items()}
+    size = {variable: 2 ** bits(variable) for variable in neighbours}.__getitem__
+
+    def score(variable: int) -> tuple[int, float, float, int]:
+        around = neighbours[variable]
+        if len(around) > _WIDEST:
+            return phases[variable], math.inf, 0, variable
+        if weighted:
+            fill = sum([size(u) * (sum(map(size, around - neighbours[u])) - size(u)) for u in around])
+        else:
+            fill = sum([len(around - neighbours[other]) - 1 for other in around])
+        tie = hash((variable, shuffle)) % 1024 if shuffle else sum(map(bits, around))
+        return phases[variable], round(fill), tie, variable
+
+    scores = {variable: score(variable) for variable in phases}
+    heap = sorted(scores.values())
+    order = []
+    while scores:
+        entry = heappop(heap)
+        variable = entry[-1]
+        if scores.get(variable) != entry:
+            continue
+        del scores[variable]
+        order.append(variable)
+        clique = neighbours[variable]
+        if len(clique) > _WIDEST:
+            return None
+        changed = set(clique)
+        for other in clique:
+            around = neighbours[other]
+            around.remove(variable)
+            for linked in clique - around:
+                if linked > other:
+                    changed |= around & neighbours[linked]
+        for other in clique:
+            neighbours[other] |= clique
+            neighbours[other].remove(other)
+        for other in changed:
+            if other in scores and (entry := score(other)) != scores[other]:
+                scores[other] = entry
+                heappush(heap, entry)
+    return order
+
+
+def sweep(graph: Graph, from_edge: bool = False) -> list[int] | None:
+    """Grow one eliminated region, keeping its frontier small. On a grid this finds the sweep."""
+    neighbours, phases, bits = graph.neighbours, graph.phases, graph.bits.__getitem__
+    starts = sorted(phases, key=lambda variable: len(neighbours[variable])) if from_edge else phases
+    # What the frontier would gain if the variable went next.
+    growth = {variable: sum(map(bits, neighbours[variable])) - bits(variable) for variable in phases}
+    arrival: dict[int, int] = {}
+    heap: list[tuple[float, int, int]] = []
+    order = []
+
+    def reach(variable: int) -> None:
+        arrival[variable] = len(arrival)
+        for other in neighbours[variable]:
+            if other in growth:
+                growth[other] -= bits(variable)
+                if other in arrival:
+                    heappush(heap, (growth[other], arrival[other], other))
+        if variable in growth:
+            heappush(heap, (growth[variable], arrival[variable], variable))
+
+    for start in starts:
+        if start not in arrival:
+            reach(start)
+        while heap:
+            variable = heappop(heap)[-1]
+            if growth.pop(variable, None) is not None:
+                order.append(variable)
+                for other in neighbours[variable]:
+                    if other not in arrival:
+                        reach(other)
+    return sorted(order, key=phases.__getitem__)

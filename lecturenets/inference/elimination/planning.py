@@ -1,0 +1,176 @@
+"""Plan an elimination from the factors' scopes alone, and say what it will cost."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from math import prod
+
+from lecturenets.errors import TooLarge
+from lecturenets.inference.elimination import ordering
+from lecturenets.limits import Limits, amount
+
+Scopes = Sequence[Sequence[int]]
+
+# Up to this many cells, one call for several variables is quicker than a call for each.
+MERGED_CELLS = 96
+_MOST_AXES = 50
+
+# Each heuristic, after the cells of work for each variable that make it worth its own time.
+_HEURISTICS: tuple[tuple[int, Callable[[ordering.Graph], list[int] | None]], ...] = (
+    (1_000, ordering.smallest_factor),
+    (4_000, ordering.sweep),
+    (12_000, partial(ordering.sweep, from_edge=True)),
+    (20_000, ordering.least_fill),
+    (60_000, partial(ordering.least_fill, weighted=True)),
+    *((200_000 * seed, partial(ordering.least_fill, shuffle=seed)) for seed in range(1, 7)),
+)
+# Past this, another heuristic will not bring the plan within any limit.
+_HOPELESS = 2**60
+
+
+@dataclass(slots=True)
+class Step:
+    """Multiply the `operands` and sum out the `eliminated` variables, leaving a factor over `scope`."""
+
+    operands: list[int]
+    eliminated: list[int]
+    scope: list[int]
+    cells: int  # of the product
+    result_cells: int
+
+
+@dataclass(slots=True)
+class Plan:
+    """Variables are numbered in the order of elimination. Factors are numbered inputs first, then results."""
+
+    variables: list[int]  # the network's number for each
+    sizes: list[int]
+    scopes: list[list[int]]
+    steps: list[Step]
+    results: list[int]  # the factors that no step uses: the table over the kept variables, or constants
+    work: int
+
+    @property
+    def largest_factor(self) -> int:
+        return max(prod([self.sizes[variable] for variable in scope]) for scope in self.scopes)
+
+    @property
+    def multiplications(self) -> int:
+        return sum(step.cells * (len(step.operands) - 1) for step in self.steps)
+
+    @property
+    def additions(self) -> int:
+        return sum(step.cells - step.result_cells for step in self.steps)
+
+    def peak_cells(self, *, keeping: bool = False) -> int:
+        """The most cells held at once. `keeping` is for a run that keeps its results and builds products."""
+        inputs = len(self.scopes) - len(self.steps)
+        held = peak = 0
+        for step in self.steps:
+            used = [self.steps[f - inputs].result_cells for f in step.operands if f >= inputs]
+            # The operands are copied once, and all but the largest may be multiplied first.
+            partial_product = min(step.cells, prod(sorted(used)[:-1]) * 64) if len(used) > 1 else 0
+            scratch = 2 * step.cells if keeping else sum(used) + partial_product
+            peak = max(peak, held + scratch + step.result_cells)
+            held += 2 * step.result_cells if keeping else step.result_cells - sum(used)
+        return peak
+
+    def check(self, limits: Limits, cell_bytes: int, *, keeping: bool = False) -> None:
+        if 6 * self.work * cell_bytes <= limits.max_bytes and len(self.variables) <= _MOST_AXES:
+            return
+        needed = self.peak_cells(keeping=keeping) * cell_bytes
+        if needed > limits.max_bytes:
+            raise TooLarge(
+                f"Elimination would need {_bytes_text(needed)} for its factors, the largest with "
+                f"{amount(self.largest_factor)} cells; the limit is {_bytes_text(limits.max_bytes)}. "
+                "Raise --max-memory, or estimate the answer by sampling."
+            )
+        if any(len(step.scope) + len(step.eliminated) > _MOST_AXES for step in self.steps):
+            raise TooLarge(f"Elimination would need a factor over more than {_MOST_AXES} variables.")
+
+
+def _bytes_text(count: int) -> str:
+    if count >= 2**50:
+        return f"{amount(count >> 30)} GiB"
+    return f"{count / 2**30:,.1f} GiB" if count >= 2**28 else f"{count:,} bytes"
+
+
+def schedule(
+    scopes: Scopes, sizes: Sequence[int], order: list[int], kept: list[int], merged: int = 0
+) -> Plan:
+    """The plan for one order. Variables in neither list are observed. Steps merge up to `merged` cells."""
+    variables, count = order + kept, len(order)
+    number = dict(zip(variables, range(len(variables)), strict=False))
+    size = [sizes[variable] for variable in variables]
+    factors = [[number[variable] for variable in scope if variable in number] for scope in scopes]
+    final = list(range(count, len(variables)))
+    if kept and count < 8 and (cells := prod(size)) <= merged:
+        step = Step(list(range(len(factors))), list(range(count)), final, cells, prod(size[count:]))
+        return Plan(variables, size, [*factors, final], [step], [len(factors)], cells)
+
+    buckets: list[list[int]] = [[] for _ in range(count + 1)]
+    for factor, scope in enumerate(factors):
+        first = min(scope) if scope else count
+        buckets[first if first < count else count].append(factor)
+    # A step waits for the one that uses its result, which may take it in.
+    waiting: list[list[Step]] = [[] for _ in buckets]
+    steps: list[Step] = []
+    size_of, work = size.__getitem__, 0
+    for variable, operands in enumerate(buckets):
+        if variable < count:
+            members = set()
+            for factor in operands:
+                members.update(factors[factor])
+            for child in waiting[variable]:
+                members.update(child.scope)
+            scope, eliminated = sorted(members)[1:], [variable]
+            result_cells = prod(map(size_of, scope))
+            cells = result_cells * size[variable]
+        else:
+            scope, eliminated = final, []
+            result_cells = cells = prod(size[count:])
+        for child in waiting[variable]:
+            together = cells * (child.cells // child.result_cells)
+            if together <= merged and (scope or eliminated):
+                cells = together
+                operands += child.operands
+                eliminated += child.eliminated
+            else:
+                operands.append(len(factors))
+                factors.append(child.scope)
+                steps.append(child)
+                work += child.cells
+        step = Step(operands, eliminated, scope, cells, result_cells)
+        if variable < count:
+            waiting[scope[0] if scope and scope[0] < count else count].append(step)
+    if not kept:
+        return Plan(variables, size, factors, steps, step.operands, work)
+    return Plan(variables, size, [*factors, final], [*steps, step], [len(factors)], work + step.cells)
+
+
+def plan(
+    scopes: Scopes,
+    sizes: Sequence[int],
+    hidden: list[int],
+    kept: list[int],
+    *,
+    last: Sequence[int] = (),
+    merged: int = MERGED_CELLS,
+    runs: float = 1,
+) -> Plan:
+    """A good plan to eliminate `hidden`, which comes far variables first, and after them those in `last`.
+
+    The search costs in proportion to the work at stake: that of `runs` runs in floats.
+    """
+    best = schedule(scopes, sizes, [*hidden, *last], kept, merged)
+    count, graph = len(hidden) + len(last), None
+    for tried, (worth, heuristic) in enumerate(_HEURISTICS):
+        if not count or best.work <= worth * count / runs or (tried > 3 and best.work > _HOPELESS):
+            break
+        graph = graph or ordering.graph_of(
+            scopes, sizes, dict.fromkeys(hidden, 0) | dict.fromkeys(last, 1), kept
+        )
+        if order := heuristic(graph):
+            candidate = schedule(scopes, sizes, order, kept, merged)
+            best = candidate if candidate.work < best.work else best
+    return best

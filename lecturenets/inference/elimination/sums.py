@@ -1,0 +1,154 @@
+"""Sum-product: posteriors, and the probability of any event given any other."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import prod
+
+from lecturenets.inference.elimination.network import Evidence, Network, conditioned, network_of
+from lecturenets.inference.elimination.numbers import FLOATS, INTEGERS, wide_decimals
+from lecturenets.inference.elimination.planning import plan
+from lecturenets.inference.elimination.problem import Problem
+from lecturenets.inference.results import FLOAT_ERROR, Cells, check_cells, impossible
+from lecturenets.limits import DEFAULT_LIMITS, Limits
+from lecturenets.model import Model
+from lecturenets.notation.events import CERTAIN, Event, Is, all_of, observing
+from lecturenets.notation.questions import Cell, Probability
+
+# With at least this much weight, whatever underflowed is also too small for the float that is returned.
+SAFE_TOTAL = 1e-15
+# About a third of a second of exact arithmetic.
+EXACT_BUDGET = 2_000_000
+
+
+def posterior(
+    model: Model, variable: int, evidence: Evidence, limits: Limits = DEFAULT_LIMITS
+) -> list[float]:
+    """P(variable | evidence), in floats."""
+    network = model.derived(network_of)
+    if variable in evidence:
+        check_possible(model, observing(evidence), limits)
+        return [float(state == evidence[variable]) for state in range(model.sizes[variable])]
+    problem, unused = _around(network, [variable], evidence)
+    weights = problem.run(FLOATS, limits)[-1].tolist()
+    total = sum(weights)
+    if total < SAFE_TOTAL:
+        with wide_decimals():
+            weights = problem.solve(limits)[0][-1].tolist()
+            total = sum(weights)
+            weights, total = [float(weight / (total or 1)) for weight in weights], bool(total)
+    if not total or not _possible(network, evidence, unused, limits):
+        raise impossible(model, observing(evidence))
+    return [weight / total for weight in weights]
+
+
+def check_possible(model: Model, event: Event, limits: Limits = DEFAULT_LIMITS) -> None:
+    """Refuse an event of probability zero."""
+    network, evidence = conditioned(model, event)
+    if not _possible(network, evidence, network.ancestors(evidence), limits):
+        raise impossible(model, event)
+
+
+def probabilities(
+    model: Model, question: Probability, limits: Limits = DEFAULT_LIMITS, exact_budget: float = EXACT_BUDGET
+) -> Cells:
+    """P(target | given), exact if that takes no more than about `exact_budget` operations."""
+    target, given = question.target, question.given
+    check_cells(prod(model.sizes[variable] for variable in question.variables))
+    event = target.event
+    if isinstance(event, Is) and not target.variables and event.variable not in given.variables:
+        whole = _distribution(model, (event.variable,), question, limits, exact_budget)
+        return Cells({c[1:]: p for c, p in whole.values.items() if c[0] == event.state}, whole.error)
+    if event == CERTAIN:
+        return _distribution(model, target.variables, question, limits, exact_budget)
+    above = weights_of(model, question.variables, all_of([event, given.event]), limits, exact_budget)
+    below = weights_of(model, given.variables, given.event, limits, exact_budget)
+    return _divided(model, question, above.values, below.values, above.error or below.error)
+
+
+def weights_of(
+    model: Model, variables: Sequence[int], event: Event, limits: Limits, exact_budget: float
+) -> Cells:
+    """P(variables, event)."""
+    network, evidence = conditioned(model, event, free=variables)
+    problem = whole_problem(network, list(variables), evidence)
+    return _solved(model, problem, variables, limits, exact_budget)
+
+
+def whole_problem(network: Network, kept: list[int], evidence: Evidence) -> Problem:
+    """Every table that P(kept, evidence) depends on: those of their ancestors."""
+    hidden, tables = ancestral(network, kept, evidence)
+    scopes = [network.scopes[table] for table in tables]
+    return Problem(network, tables, evidence, plan(scopes, network.sizes, hidden, kept))
+
+
+def ancestral(network: Network, kept: Sequence[int], evidence: Evidence) -> tuple[list[int], list[int]]:
+    """The hidden ancestors of `kept` and the evidence, far ones first, and the tables of all ancestors."""
+    unused = network.ancestors([*kept, *evidence])
+    near, tables = network.connected(kept, evidence, unused)
+    apart, other_tables = network.parts(evidence, evidence, unused)
+    return (near[len(kept) :] + apart)[::-1], tables + other_tables
+
+
+def _around(network: Network, kept: list[int], evidence: Evidence) -> tuple[Problem, set[int]]:
+    """The tables that are d-connected to `kept`, and the other ancestors, which only scale the answer."""
+    unused = network.ancestors([*kept, *evidence])
+    reached, tables = network.connected(kept, evidence, unused)
+    scopes = [network.scopes[table] for table in tables]
+    hidden = reached[: len(kept) - 1 : -1]
+    return Problem(network, tables, evidence, plan(scopes, network.sizes, hidden, kept)), unused
+
+
+def _possible(network: Network, evidence: Evidence, unused: set[int], limits: Limits) -> bool:
+    """Whether the `unused` tables leave the evidence a chance. Only a zero in its columns can deny it."""
+    all_tables = network.tables
+    doubtful = [
+        v for v, state in evidence.items() if v in unused and not all_tables[v].always_possible[state]
+    ]
+    if not doubtful:
+        return True
+    hidden, tables = network.parts(doubtful, evidence, unused)
+    scopes = [network.scopes[table] for table in tables]
+    problem = Problem(network, tables, evidence, plan(scopes, network.sizes, hidden[::-1], []))
+    arrays, _ = problem.solve(limits)
+    return all(arrays[result] for result in problem.plan.results)
+
+
+def _distribution(
+    model: Model, variables: tuple[int, ...], question: Probability, limits: Limits, exact_budget: float
+) -> Cells:
+    """The whole distribution of `variables` given the question's condition, by normalising."""
+    kept = variables + question.given.variables
+    network, evidence = conditioned(model, question.given.event, free=kept)
+    problem, unused = _around(network, list(kept), evidence)
+    if not _possible(network, evidence, unused, limits):
+        raise impossible(model, question.given.event)
+    weights = _solved(model, problem, kept, limits, exact_budget)
+    totals = dict.fromkeys(model.assignments(question.given.variables), Fraction(0))
+    for cell, weight in weights.values.items():
+        totals[cell[len(variables) :]] += weight
+    return _divided(model, question, weights.values, totals, weights.error)
+
+
+def _solved(
+    model: Model, problem: Problem, kept: Sequence[int], limits: Limits, exact_budget: float
+) -> Cells:
+    arrays, kind = problem.solve(limits, exact_budget)
+    values = dict(zip(model.assignments(kept), problem.fractions(arrays, kind), strict=True))
+    return Cells(values, 0 if kind is INTEGERS else FLOAT_ERROR)
+
+
+def _divided(
+    model: Model,
+    question: Probability,
+    above: dict[Cell, Fraction],
+    below: dict[Cell, Fraction],
+    error: float,
+) -> Cells:
+    if not any(below.values()):
+        raise impossible(model, question.given.event)
+    count, values = len(question.given.variables), {}
+    for cell, weight in above.items():
+        if total := below[cell[len(cell) - count :]]:
+            # Two runs in floats can round a certainty to just over 1.
+            values[cell] = min(weight / total, Fraction(1)) if error else weight / total
+    return Cells(values, error)

@@ -1,0 +1,73 @@
+"""Independence in the distribution: P(x, y | z) = P(x | z) P(y | z) wherever z is possible."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from lecturenets.errors import TooLarge
+from lecturenets.inference.elimination import check_possible
+from lecturenets.inference.engines import Panel
+from lecturenets.inference.results import near
+from lecturenets.inference.structure import separated
+from lecturenets.model import Model
+from lecturenets.notation.events import all_of, split, variables_in
+from lecturenets.notation.questions import Cell, Independence, Probability, Side
+
+
+@dataclass(frozen=True, slots=True)
+class Counterexample:
+    """States of the whole variables (left, right, given) at which the product rule fails."""
+
+    cell: Cell
+    together: Fraction
+    left: Fraction
+    right: Fraction
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    independent: bool
+    guaranteed: bool  # by d-separation, whatever the numbers
+    # `rounding`: no dependence showed in floats, and exact numbers were too dear.
+    basis: Literal["numbers", "rounding", "no numbers", "too large"]
+    counterexample: Counterexample | None = None
+
+
+def joint_question(question: Independence) -> Probability:
+    left, right = question.left, question.right
+    return Probability(
+        Side(left.variables + right.variables, all_of([left.event, right.event])), question.given
+    )
+
+
+def observed_variables(question: Independence) -> tuple[list[int], list[list[int]]]:
+    """The variables whose values are given, and those of each compound condition."""
+    observed, compound = split(question.given.event)
+    return [*question.given.variables, *observed], [variables_in(event) for event in compound]
+
+
+def guaranteed(model: Model, question: Independence) -> bool:
+    return separated(model, question.left.mentioned, question.right.mentioned, *observed_variables(question))
+
+
+def decide(panel: Panel, question: Independence) -> Finding:
+    by_graph = guaranteed(panel.model, question)
+    if not panel.model.has_numbers:
+        return Finding(by_graph, by_graph, "no numbers")
+    try:
+        together = panel.probabilities(joint_question(question))
+        left, right = (
+            panel.probabilities(Probability(s, question.given)) for s in (question.left, question.right)
+        )
+    except TooLarge:
+        check_possible(panel.model, question.given.event, panel.limits)
+        return Finding(by_graph, by_graph, "too large")
+    error = together.error + left.error + right.error
+    first, second = len(question.left.variables), len(question.left.variables) + len(question.right.variables)
+    for cell, value in together.values.items():
+        one, other = left.values[cell[:first] + cell[second:]], right.values[cell[first:]]
+        if not near(value, one * other, error):
+            return Finding(False, by_graph, "numbers", Counterexample(cell, value, one, other))
+    if error and not by_graph:
+        return Finding(False, False, "rounding")
+    return Finding(True, by_graph, "numbers")
