@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import product
 
 from lecturenets.errors import Error, listed, shortened
@@ -178,7 +179,7 @@ def _all_boolean(model: Model, variables: tuple[int, ...]) -> bool:
 
 def _runs_across(quantities: list[Quantity], width: int) -> bool:
     """Whether the numbers sum to 1 only when the conditions are taken to vary fastest."""
-    values = [float(min(abs(quantity.value), 2)) for quantity in quantities]
+    values = [float(min(abs(quantity.value), Fraction(2))) for quantity in quantities]
     height = len(values) // width
     rows = all(abs(sum(values[row * width : (row + 1) * width]) - 1) < 0.02 for row in range(height))
     return not rows and all(abs(sum(values[row::height]) - 1) < 0.02 for row in range(height))
