@@ -1,0 +1,1 @@
+"""lecturenets beside pgmpy and pyAgrum: `python -m benchmarks.peers`."""

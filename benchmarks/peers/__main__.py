@@ -1,0 +1,61 @@
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import click
+import pandas as pd
+
+from benchmarks.peers import report
+from benchmarks.peers.racing import races
+from benchmarks.peers.tables import TABLES
+from lecturenets.bench import machine
+from lecturenets.bench.results import write_csv
+from lecturenets.cli.console import fail, prepare_console
+from lecturenets.errors import Error
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(list(TABLES)), metavar="[TABLE]...")
+@click.option("--seed", default=0, show_default=True, help="For the questions and the generated networks.")
+@click.option("--only", metavar="NAMES", help="Only these workloads, such as alarm,chain:100.")
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="A folder for peers.csv.")
+def main(names: tuple[str, ...], seed: int, only: str | None, out: Path | None) -> None:
+    """Time lecturenets beside pgmpy and pyAgrum, and check that the answers agree.
+
+    A TABLE is posterior, marginals, wumpus, shuffled, largest, process, loading or notation; the default is
+    all. Each ratio is the fastest peer's time divided by ours.
+    """
+    prepare_console()
+    try:
+        if not find_spec("pyagrum"):
+            raise Error('The comparison needs pyAgrum: pip install -e ".[peers]"')
+        _compare(names or tuple(TABLES), seed, only.split(",") if only else [], out)
+    except Error as error:
+        fail([error])
+
+
+def _compare(names: tuple[str, ...], seed: int, only: list[str], out: Path | None) -> None:
+    about = {"seed": seed} | machine.description("pyagrum")
+    print(", ".join(f"{key} {value}" for key, value in about.items()))
+    rows: list[dict[str, Any]] = []
+    summaries = []
+    for name in names:
+        table, done = TABLES[name], []
+        print(f"\n{name}: {table.title}\n  {'':<20}{'ours':>10}   fastest peer")
+        with TemporaryDirectory() as scratch:
+            for race in races(table, seed, Path(scratch), only):
+                print(report.line(table, race), flush=True)
+                done.append(race)
+                rows += report.rows(name, table, race)
+                if out:
+                    write_csv(pd.DataFrame(rows).assign(**about), out / "peers.csv")
+        for text in report.summary(table, done) if done else ["no workload has that name"]:
+            print(f"  {text}")
+            summaries.append(f"{name:<10} {text}")
+    if len(names) > 1:
+        print("", *summaries, sep="\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,96 @@
+"""Measure one table: lecturenets and then each peer, workload by workload."""
+
+import statistics
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.peers.tables import Bar, Table, Target
+from lecturenets.bench.measuring import DROPPED, OK, Bench, Budget, Measurement, compare
+from lecturenets.bench.worker import OVER_TIME
+from lecturenets.bench.workloads import Workload
+
+# Only the fastest peer counts, so the others are stopped once they are clearly behind it.
+_BEHIND, _LEAST_SECONDS = 2, 1
+_OUR_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """The fastest peer's time over ours. If no peer finished, it is only known to be at least this."""
+
+    peer: Measurement
+    value: float
+
+    @property
+    def is_bound(self) -> bool:
+        return self.peer.status != OK
+
+
+@dataclass(frozen=True)
+class Race:
+    workload: Workload
+    ours: Measurement
+    peers: list[Measurement]
+
+    @property
+    def checked(self) -> bool:
+        return self.ours.status == OK and any(peer.status == OK for peer in self.peers)
+
+
+def races(table: Table, seed: int, scratch: Path, only: Sequence[str] = ()) -> Iterator[Race]:
+    # Fresh workers for each table, so that its figures are the same when it is run alone.
+    with Bench() as bench:
+        warm_up, fallen = None, set()
+        for workload in table.workloads(seed, scratch):
+            if not table.takes_models:
+                warm_up = warm_up or workload
+            if only and workload.name not in only:
+                continue
+            ours = bench.measure(table.ours, workload, _budget(table, _OUR_SECONDS), warm_up=warm_up)
+            race = Race(workload, ours, [])
+            for peer in table.peers:
+                if peer.name in fallen:
+                    race.peers.append(Measurement(peer.name, DROPPED))
+                else:
+                    budget = _budget(table, _seconds_for_next(table, race.peers))
+                    race.peers.append(bench.measure(peer, workload, budget, warm_up=warm_up))
+            compare(workload, [ours, *race.peers], table.tolerance)
+            yield race
+            if table.ladder:
+                fallen = {peer.method for peer in race.peers if peer.status != OK}
+                if ours.status != OK:
+                    return
+
+
+def _budget(table: Table, seconds: float) -> Budget:
+    return Budget(seconds, patience=table.patience, patience_for_three=max(table.patience, 1.5))
+
+
+def _seconds_for_next(table: Table, peers: list[Measurement]) -> float:
+    times = [peer.seconds for peer in peers if peer.seconds]
+    if not times or table.ladder or any(target.library for target in table.targets):
+        return table.seconds
+    return min(table.seconds, max(_LEAST_SECONDS, _BEHIND * min(times)))
+
+
+def ratio(table: Table, target: Target, race: Race) -> Ratio | None:
+    """None if the peers give neither a time nor a bound. Zero if lecturenets gave no answer."""
+    peers = [
+        result
+        for method, result in zip(table.peers, race.peers, strict=True)
+        if target.library in ("", method.library)
+    ]
+    finished = [(peer.seconds, peer) for peer in peers if peer.seconds]
+    stopped = [(peer.at_least, peer) for peer in peers if peer.at_least]
+    candidates = finished or [pair for pair in stopped if pair[1].status == OVER_TIME] or stopped
+    if not candidates:
+        return None if race.ours.seconds else Ratio(peers[0], 0)
+    seconds, peer = min(candidates, key=lambda pair: pair[0])
+    return Ratio(peer, seconds / race.ours.seconds if race.ours.seconds else 0)
+
+
+def reached(ratios: Sequence[float]) -> Bar:
+    """A workload that lecturenets did not answer is left out of the mean, and makes the worst zero."""
+    answered = [value for value in ratios if value]
+    return Bar(statistics.geometric_mean(answered) if answered else 0, min(ratios, default=0))

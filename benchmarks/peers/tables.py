@@ -1,0 +1,158 @@
+"""What is compared, with whom, and the ratios to reach."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from benchmarks.peers import calls
+from lecturenets.bench import workloads
+from lecturenets.bench.measuring import TOLERANCE
+from lecturenets.bench.methods import Method
+from lecturenets.bench.peers import PGMPY, PGMPY_MARGINALS, PYAGRUM, PYAGRUM_MARGINALS
+from lecturenets.bench.workloads import Question, Workload
+from lecturenets.formats.files import read_bytes
+from lecturenets.models.standard import bnlearn_files
+
+_CHAINS = [("chain", size) for size in (10, 100, 1000)]
+_GRIDS = [("grid", side) for side in (5, 8, 11)]
+_RANDOM = [("random_network", size) for size in (20, 100, 500)]
+
+
+@dataclass(frozen=True)
+class Bar:
+    """A geometric mean of the ratios, and a floor for each of them. For a ladder, `mean` is the size."""
+
+    mean: float
+    worst: float = 0
+
+
+@dataclass(frozen=True)
+class Target:
+    must: Bar
+    goal: Bar | None = None
+    library: str = ""  # the peers that count, if not all
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    # From a seed and a scratch folder.
+    workloads: Callable[[int, Path], Iterator[Workload]]
+    ours: Method
+    peers: tuple[Method, ...]  # the likeliest to finish first, since its time bounds the wait for the others
+    targets: tuple[Target, ...]
+    seconds: float = 10  # for a peer to answer one workload's questions
+    patience: float = 0.2  # the seconds for which a measurement is repeated
+    tolerance: float = TOLERANCE
+    takes_models: bool = True
+    ladder: bool = False  # the figure is the largest size solved
+
+
+def _streams(generated: list[tuple[str, int]], count: int, seed: int, scratch: Path) -> Iterator[Workload]:
+    for name in bnlearn_files():
+        yield workloads.bnlearn_stream(name, count, seed)
+    for name, size in generated:
+        yield workloads.generated_stream(name, size, count, seed)
+
+
+def _caves(seed: int, scratch: Path) -> Iterator[Workload]:
+    return (workloads.cave(side, seed) for side in (5, 8, 12, 16, 24, 32, 48, 64))
+
+
+def _shuffled(seed: int, scratch: Path) -> Iterator[Workload]:
+    return (workloads.shuffled_grid(side, 2 * seed + shuffle) for side in (14, 15) for shuffle in (0, 1))
+
+
+def _ladder(seed: int, scratch: Path) -> Iterator[Workload]:
+    return (workloads.generated("grid", side) for side in (12, 14, 16, 18, 20, 22, 24, 25, 26, 27, 28))
+
+
+def _process(seed: int, scratch: Path) -> Iterator[Workload]:
+    yield Workload("burglary", 5, type(None), (Question("", {}, ""),))
+
+
+def _files(seed: int, scratch: Path) -> Iterator[Workload]:
+    """Unpacked for all sides, since pyAgrum reads no gzip. The smallest come first."""
+    for name, packed in sorted(bnlearn_files().items(), key=lambda item: item[1].stat().st_size):
+        path = scratch / f"{name}.bif"
+        yield Workload(
+            name, path.write_bytes(read_bytes(packed)), partial(str, path), (Question("", {}, ""),)
+        )
+
+
+def _notation(seed: int, scratch: Path) -> Iterator[Workload]:
+    for name in ("burglary", "sprinkler", "student"):
+        yield workloads.stream(name, partial(workloads.catalogue_model, name), 20, seed)
+    for name in ("asia", "child", "alarm", "hepar2", "win95pts", "andes", "pathfinder", "pigs", "munin"):
+        yield workloads.bnlearn_stream(name, 20, seed)
+    for name, size in (("chain", 100), ("grid", 8), ("random_network", 100)):
+        yield workloads.generated_stream(name, size, 20, seed)
+
+
+TABLES = {
+    "posterior": Table(
+        "ln.posterior, 30 questions a network",
+        partial(_streams, _CHAINS + _GRIDS + _RANDOM, 30),
+        calls.POSTERIOR,
+        (PGMPY, *PYAGRUM),
+        (Target(Bar(3, 1.2), Bar(5, 2)),),
+    ),
+    "marginals": Table(
+        "ln.marginals, 5 questions a network",
+        partial(_streams, _CHAINS + _RANDOM, 5),
+        calls.MARGINALS,
+        (*PYAGRUM_MARGINALS, PGMPY_MARGINALS),
+        (Target(Bar(5, 2), Bar(10)),),
+    ),
+    "wumpus": Table(
+        "ln.marginals on a plain pgmpy model of a half-explored Wumpus world",
+        _caves,
+        calls.PLAIN_MARGINALS,
+        # With one question, a fresh engine and a reused one are the same.
+        (*PYAGRUM_MARGINALS[::2], PGMPY_MARGINALS),
+        (Target(Bar(6, 3), Bar(20)),),
+    ),
+    "shuffled": Table(
+        "Corner to corner and back, on grids with shuffled names",
+        _shuffled,
+        calls.POSTERIOR,
+        (*PYAGRUM, PGMPY),
+        (Target(Bar(5, 3), Bar(20)),),
+    ),
+    "largest": Table(
+        "The largest grid solved corner to corner within 2 GiB",
+        _ladder,
+        calls.POSTERIOR,
+        (*PYAGRUM[::2], PGMPY),
+        (Target(Bar(22), Bar(26)),),
+        ladder=True,
+    ),
+    "process": Table(
+        "The whole `lecturenets query` process, against importing pgmpy.inference",
+        _process,
+        calls.QUERY_PROCESS,
+        (calls.IMPORT_PROCESS,),
+        (Target(Bar(6), Bar(10)),),
+        seconds=30,
+        patience=6,
+        takes_models=False,
+    ),
+    "loading": Table(
+        "ln.load on the bnlearn files",
+        _files,
+        calls.LOAD,
+        (calls.PYAGRUM_LOAD, calls.PGMPY_LOAD),
+        (Target(Bar(10), library="pgmpy"), Target(Bar(1), library="pyagrum")),
+        # pyAgrum reads single precision, and lecturenets normalises rows that are slightly off.
+        tolerance=1e-5,
+        takes_models=False,
+    ),
+    "notation": Table(
+        "ln.query in notation on a plain pgmpy model, against asking pgmpy, 20 questions a network",
+        _notation,
+        calls.NOTATION,
+        (calls.PGMPY_FIRST_STATE,),
+        (Target(Bar(1, 1)),),
+    ),
+}

@@ -1,0 +1,1 @@
+"""Benchmarks: workloads, the methods that answer them, a runner with budgets, and plots."""

@@ -1,0 +1,107 @@
+"""The package's ways to answer a question, each with the work that it takes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from lecturenets.bench.workloads import Question
+from lecturenets.inference import elimination
+from lecturenets.inference.elimination.problem import Problem
+from lecturenets.inference.elimination.record import textbook_problem
+from lecturenets.inference.enumeration import Sum
+from lecturenets.inference.fringe import fringe_sum
+from lecturenets.limits import Limits
+from lecturenets.model import Model
+from lecturenets.notation.events import observing
+from lecturenets.notation.names import evidence_named
+
+Ask = Callable[[Question], Any]
+Evidence = dict[int, int]
+
+
+@dataclass(frozen=True)
+class Counts:
+    terms: int | None = None
+    multiplications: int | None = None
+    largest_factor: int | None = None
+
+
+@dataclass(frozen=True)
+class Method:
+    """Only the function that `prepare` returns is timed. Its answers are numbers, or nested dicts of them."""
+
+    name: str
+    prepare: Callable[[Any, Limits], Ask]
+    # Methods of one library share a worker, so that killing one does not cost another's import.
+    library: str = "lecturenets"
+    count: Callable[[Model, int, Evidence], Counts] | None = None
+    # Turns what was returned into such an answer, outside the clock.
+    read: Callable[[Any], Any] | None = None
+
+
+def positions(model: Model, question: Question) -> tuple[int, Evidence]:
+    return model.index[question.variable], evidence_named(model, question.given)
+
+
+def _by_name(weigh: Callable[[Model, int, Evidence, Limits], Any], model: Model, limits: Limits) -> Ask:
+    def ask(question: Question) -> dict[str, float]:
+        variable, evidence = positions(model, question)
+        weights = list(weigh(model, variable, evidence, limits))
+        total, states = sum(weights), model.variables[variable].states
+        return {state: float(weight / total) for state, weight in zip(states, weights, strict=True)}
+
+    return ask
+
+
+def _enumerated(model: Model, variable: int, evidence: Evidence, limits: Limits, *, inward: bool) -> Any:
+    return Sum(model, (variable,), observing(evidence), inward=inward).table(limits).values()
+
+
+def _enumeration_counts(model: Model, variable: int, evidence: Evidence, *, inward: bool) -> Counts:
+    total = Sum(model, (variable,), observing(evidence), inward=inward)
+    terms, factors = total.planned
+    # An innermost product of n factors takes n - 1 multiplications.
+    return Counts(terms, factors - terms * bool(total.levels[-1].factors))
+
+
+def _enumeration(name: str, *, inward: bool) -> Method:
+    prepare = partial(_by_name, partial(_enumerated, inward=inward))
+    return Method(name, prepare, count=partial(_enumeration_counts, inward=inward))
+
+
+def _fringe(model: Model, variable: int, evidence: Evidence, limits: Limits) -> Any:
+    return fringe_sum(model, variable, evidence, limits).weights
+
+
+def _fringe_counts(model: Model, variable: int, evidence: Evidence) -> Counts:
+    # The fringe is the hidden ancestors of the breezes.
+    return Counts(_enumeration_counts(model, variable, evidence, inward=True).terms)
+
+
+def _problem(model: Model, variable: int, evidence: Evidence, roots_first: bool) -> Problem:
+    order = model.topological if roots_first else None
+    return textbook_problem(model, [variable], observing(evidence), order)
+
+
+def _stepwise(model: Model, variable: int, evidence: Evidence, limits: Limits, *, roots_first: bool) -> Any:
+    problem = _problem(model, variable, evidence, roots_first)
+    return problem.fractions(*problem.solve(limits))
+
+
+def _plan_counts(model: Model, variable: int, evidence: Evidence, *, roots_first: bool = False) -> Counts:
+    plan = _problem(model, variable, evidence, roots_first).plan
+    return Counts(None, plan.multiplications, plan.largest_factor)
+
+
+def _order(name: str, *, roots_first: bool) -> Method:
+    prepare = partial(_by_name, partial(_stepwise, roots_first=roots_first))
+    return Method(name, prepare, count=partial(_plan_counts, roots_first=roots_first))
+
+
+ENUMERATION = _enumeration("enumeration", inward=False)
+NESTED_SUMS = _enumeration("nested sums", inward=True)
+FRINGE = Method("fringe", partial(_by_name, _fringe), count=_fringe_counts)
+ELIMINATION = Method("elimination", partial(_by_name, elimination.posterior), count=_plan_counts)
+GOOD_ORDER = _order("good order", roots_first=False)
+BAD_ORDER = _order("bad order", roots_first=True)

@@ -1,0 +1,176 @@
+"""Seeded models with the questions to ask of them. Every benchmark takes its work from here."""
+
+import pickle
+import random
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from typing import Any
+
+from lecturenets import models
+from lecturenets.model import Definition, Model, Table, build
+from lecturenets.models.arguments import boolean, seeded
+from lecturenets.models.standard import bnlearn_model
+from lecturenets.notation.writing import value_text, values_text
+
+Square = tuple[int, int]
+
+_MOST_OBSERVATIONS = 10
+_PIT_PRIOR = 0.2
+
+
+@dataclass(frozen=True)
+class Question:
+    """P(variable | given) by name, and in notation for the variable's first state."""
+
+    variable: str
+    given: dict[str, str]
+    text: str
+
+
+@dataclass(frozen=True)
+class Workload:
+    """`load` is sent to a worker, where each call gives a fresh model, on which nothing is remembered."""
+
+    name: str
+    size: int
+    load: Callable[[], Any]
+    questions: tuple[Question, ...]
+
+
+def sampled_world(model: Model, variables: Iterable[int], generator: random.Random) -> dict[int, int]:
+    """States for `variables`, drawn from the model, so that they are possible together."""
+    variables = list(variables)
+    needed, world = model.ancestors(variables), dict[int, int]()
+    for variable in model.topological:
+        if variable in needed:
+            table, above = model.table(variable), tuple(world[parent] for parent in model.parents[variable])
+            row = table.floats[above].tolist() if isinstance(table, Table) else table.row(above)
+            world[variable] = generator.choices(range(len(row)), row)[0]
+    return {variable: world[variable] for variable in variables}
+
+
+def _question(model: Model, variable: int, evidence: dict[int, int]) -> Question:
+    given = {model.names[v]: model.variables[v].states[state] for v, state in evidence.items()}
+    text = f"P({value_text(model, variable, 0)} | {values_text(model, evidence.items())})"
+    return Question(model.names[variable], given, text)
+
+
+def _leaves(model: Model) -> list[int]:
+    return [variable for variable, children in enumerate(model.children) if not children]
+
+
+def stream(name: str, load: Callable[[], Model], count: int, seed: int = 0) -> Workload:
+    """Up to `count` questions, no two with the same evidence: 1 to 10 observations, on leaves and inside."""
+    model, generator = load(), random.Random(f"{name} {seed}")
+    everything, leaves = range(len(model.variables)), _leaves(model)
+    questions: dict[frozenset[tuple[int, int]], Question] = {}
+    for _ in range(10 * count):
+        variable = generator.choice(everything)
+        draws = generator.randint(1, min(_MOST_OBSERVATIONS, len(everything)))
+        pools: list[Sequence[int]] = generator.choices([leaves, everything], k=draws)
+        observed = sorted({generator.choice(pool) for pool in pools} - {variable})
+        if observed or len(everything) == 1:
+            evidence = sampled_world(model, observed, generator)
+            questions[frozenset(evidence.items())] = _question(model, variable, evidence)
+        if len(questions) == count:
+            break
+    return Workload(name, len(everything), load, tuple(questions.values()))
+
+
+def catalogue_model(name: str, *size: int, **options: Any) -> Model:
+    return models.CATALOGUE[name].model(*size, **options)
+
+
+def generated_stream(name: str, size: int, count: int, seed: int = 0) -> Workload:
+    return stream(f"{name}:{size}", partial(catalogue_model, name, size, seed=seed), count, seed)
+
+
+def bnlearn_stream(name: str, count: int, seed: int = 0) -> Workload:
+    return stream(name, partial(bnlearn_model, name), count, seed)
+
+
+def own_stream(model: Model, count: int) -> Workload:
+    # Under its names as text: the worker may be unable to import the classes of a program's own labels.
+    plain = _rebuilt(model, model.names, range(len(model.variables)))
+    return stream("your model", partial(pickle.loads, pickle.dumps(plain)), count)
+
+
+def _rebuilt(model: Model, names: Sequence[str], order: Iterable[int]) -> Model:
+    return build(
+        Definition(names[v], model.variables[v].states, [names[p] for p in model.parents[v]], model.table(v))
+        for v in order
+    )
+
+
+def _diagnosis(name: str, size: int, load: Callable[[], Model], every: int = 1) -> Workload:
+    """The first variable given the leaves, which makes the whole network matter, or given some of them."""
+    model = load()
+    observed = [leaf for leaf in _leaves(model)[::every] if leaf]
+    evidence = sampled_world(model, observed, random.Random(size))
+    return Workload(f"{name}:{size}", size, load, (_question(model, 0, evidence),))
+
+
+def generated(name: str, size: int, *, every: int = 1) -> Workload:
+    return _diagnosis(name, size, partial(catalogue_model, name, size), every)
+
+
+def _hub_model(spokes: int) -> Model:
+    """Hub -> Xi -> Yi. Summing out the hub first joins every Xi in one factor."""
+    generator = random.Random(spokes)
+    parents = {f"X{i}": ["Hub"] for i in range(1, spokes + 1)} | {"Hub": []}
+    parents |= {f"Y{i}": [f"X{i}"] for i in range(1, spokes + 1)}
+    return build(boolean(name, above, seeded(generator, 2 ** len(above))) for name, above in parents.items())
+
+
+def hub(spokes: int) -> Workload:
+    return _diagnosis("hub", spokes, partial(_hub_model, spokes))
+
+
+def _shuffled_grid(side: int, names: list[str], order: list[int], seed: int) -> Model:
+    return _rebuilt(models.grid.model(side, seed=seed), names, order)
+
+
+def shuffled_grid(side: int, seed: int = 0) -> Workload:
+    """Each corner given the opposite one, where neither the names nor their order betray the grid."""
+    generator, count = random.Random(seed), side * side
+    names = [f"V{number}" for number in generator.sample(range(count), count)]
+    load = partial(_shuffled_grid, side, names, generator.sample(range(count), count), seed)
+    model = load()
+    first, last = model.index[names[0]], model.index[names[-1]]
+    questions = _question(model, first, {last: 0}), _question(model, last, {first: 0})
+    return Workload(f"grid:{side} shuffle {seed}", side, load, questions)
+
+
+def _beside(square: Square) -> list[Square]:
+    x, y = square
+    return [(x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)]
+
+
+def _exploration(side: int, generator: random.Random) -> tuple[list[Square], set[Square]]:
+    """Half of a random cave's squares, the nearest that can be walked to from 1,1, and the cave's pits."""
+    squares = list(product(range(1, side + 1), repeat=2))
+    while True:
+        pits = {square for square in squares[1:] if generator.random() < _PIT_PRIOR}
+        unvisited, reached = set(squares[1:]) - pits, squares[:1]
+        for square in reached:
+            steps = [step for step in _beside(square) if step in unvisited]
+            unvisited.difference_update(steps)
+            reached += steps
+        explored = reached[: len(squares) // 2]
+        if len(reached) > len(explored) and any(pits.intersection(_beside(square)) for square in explored):
+            return explored, pits
+
+
+def cave(side: int, seed: int = 0) -> Workload:
+    """A half-explored Wumpus world. The question is about a pit beside the last breeze that was felt."""
+    explored, pits = _exploration(side, random.Random(f"{side} {seed}"))
+    load = partial(catalogue_model, "wumpus", side, explored=explored, pit_prior=_PIT_PRIOR)
+    model, evidence, suspects = load(), {}, []
+    for x, y in explored:
+        near = [square for square in _beside((x, y)) if square in pits]
+        evidence |= {model.index[f"P_{x}_{y}"]: 1, model.index[f"B_{x}_{y}"]: 0 if near else 1}
+        suspects += near
+    question = _question(model, model.index["P_{}_{}".format(*suspects[-1])], evidence)
+    return Workload(f"wumpus:{side}", side, load, (question,))
