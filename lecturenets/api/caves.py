@@ -1,7 +1,7 @@
 """Where to step in the Wumpus world."""
 
 import os
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lecturenets.errors import Error, listed
 from lecturenets.formats.files import PathLike, read_text
@@ -11,6 +11,9 @@ from lecturenets.models.arguments import Chance
 from lecturenets.notation.maps import LECTURE_MAP, CaveMap, Square, is_row, read_map, square_text
 from lecturenets.notation.numbers import decimal_text
 from lecturenets.solutions.labels import chance_text
+
+if TYPE_CHECKING:
+    from lecturenets.solutions.drawing.canvas import Picture
 
 
 class WumpusAnswer(PitChances):
@@ -31,6 +34,16 @@ class WumpusAnswer(PitChances):
             "safest_steps": list(map(square_text, self.safest_steps)),
             "terms": self.terms,
         }
+
+    def heat_map(self) -> "Picture":
+        """The map as a matplotlib figure."""
+        from lecturenets.solutions.drawing.heat_map import draw_heat_map
+
+        return draw_heat_map(self)
+
+    @property
+    def _title(self) -> str:
+        return f"P(pit) in each square, with a prior of {decimal_text(self.pit_prior)}:"
 
     def grid(self) -> list[str]:
         """The map with each `?` replaced by its chance of a pit."""
@@ -55,9 +68,13 @@ class WumpusAnswer(PitChances):
             lines.append(f"The fringe method tried {self.terms:,} terms for {len(self.cave.fringe)} squares.")
         return lines or ["Every square is explored."]
 
+    def _repr_html_(self) -> str:
+        from lecturenets.solutions.display import cave_html
+
+        return cave_html(self, self._title, self.advice())
+
     def __repr__(self) -> str:
-        title = f"P(pit) in each square, with a prior of {decimal_text(self.pit_prior)}:"
-        return "\n".join([title, "", *self.grid(), "", *self.advice()])
+        return "\n".join([self._title, "", *self.grid(), "", *self.advice()])
 
 
 def wumpus(

@@ -3,6 +3,7 @@ import click
 import lecturenets as ln
 from lecturenets.cli import options
 from lecturenets.cli.console import print_json
+from lecturenets.solutions.drawing.saving import picture_suffix, save_picture
 
 
 @click.command("wumpus")
@@ -11,6 +12,7 @@ from lecturenets.cli.console import print_json
     "--pit-prior", type=float, default=0.2, metavar="P", help="Each square's chance of a pit.  [default: 0.2]"
 )
 @click.option("--method", default="elimination", metavar="NAME", help="elimination (the default) or fringe.")
+@click.option("--plot", metavar="FILE", help="Also draw a heat map: .png, .svg or .pdf.")
 @options.as_json
 @options.max_terms
 @options.max_bytes
@@ -19,6 +21,7 @@ def command(
     source: str | None,
     pit_prior: float,
     method: str,
+    plot: str | None,
     as_json: bool,
     max_terms: int,
     max_bytes: int,
@@ -35,7 +38,11 @@ def command(
       B ? ? ?
       . B ? ?
     """
+    if plot is not None:
+        picture_suffix(plot)
     answer = ln.wumpus(source, pit_prior, method, encoding=encoding, max_terms=max_terms, max_bytes=max_bytes)
+    if plot is not None:
+        save_picture(answer.heat_map(), plot)
     if as_json:
         print_json(answer.to_json())
     else:

@@ -44,5 +44,10 @@ class Verdict:
             return [*skips, f"{listed(self.engines)} agree."]
         return skips + [f"Only {name} ran." for name in self.engines]
 
+    def _repr_html_(self) -> str:
+        from lecturenets.solutions.display import verdict_html
+
+        return verdict_html(self.grade, self.message, self.confirmation())
+
     def __repr__(self) -> str:
         return "\n".join(self.lines() + self.confirmation())

@@ -54,6 +54,11 @@ class Answer:
     def to_json(self) -> dict[str, Any]:
         return {"question": self.question, "value": self.value, "fraction": None, "notes": list(self.notes)}
 
+    def _repr_html_(self) -> str:
+        from lecturenets.solutions.display import answer_html
+
+        return answer_html(self)
+
     def __repr__(self) -> str:
         return "\n".join([*self.lines(), *self.notes])
 

@@ -147,5 +147,10 @@ class Model:
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "_derived": {}}
 
+    def _repr_html_(self) -> str:
+        from lecturenets.solutions.display import model_html
+
+        return model_html(self)
+
     def __repr__(self) -> str:
         return f"<Model of {listed(self.names)}>"

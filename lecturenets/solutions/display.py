@@ -1,0 +1,143 @@
+"""How models, answers, verdicts and Wumpus maps look in a notebook.
+
+Colours are inherited or translucent, so that light and dark themes both work.
+"""
+
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from html import escape
+
+from lecturenets.errors import listed
+from lecturenets.inference.answers import Answer, NumberAnswer
+from lecturenets.inference.wumpus import PitChances
+from lecturenets.limits import DEFAULT_LIMITS
+from lecturenets.model import Model
+from lecturenets.notation.maps import Square
+from lecturenets.notation.numbers import equals_text
+from lecturenets.notation.questions import Probability
+from lecturenets.solutions.labels import chance_text
+from lecturenets.solutions.tabulation import tabulated
+
+_MOST_VARIABLES, _MOST_ROWS, _MOST_COLUMNS = 40, 32, 12
+_MOST_CELLS = 64
+_LONGEST_SIDE = 40
+
+_GRADE_COLOURS = {"correct": "#1a7f37", "close": "#9a6700", "wrong": "#cf222e", "unreadable": "#57606a"}
+_CELL = "padding:2px 8px;text-align:left"
+
+
+def model_html(model: Model) -> str:
+    about, count = model.about, len(model.variables)
+    parts = [_line(about.title, "font-weight:bold"), _line(about.story)]
+    if count <= _MOST_VARIABLES:
+        parts.append(_graph(model))
+    else:
+        parts.append(_line(f"{count:,} variables: {listed(model.names, most=_MOST_VARIABLES)}."))
+    if count <= _MOST_VARIABLES and model.has_numbers:
+        tables = "".join(_variable(model, variable) for variable in range(count))
+        parts.append(f'<div style="display:flex;flex-wrap:wrap;gap:4px 24px">{tables}</div>')
+    return _block([*parts, _note(about.source and f"Source: {about.source}.")])
+
+
+def _graph(model: Model) -> str:
+    from lecturenets.solutions.drawing.network import draw_network
+
+    data, shown = draw_network(model, None, "graph", DEFAULT_LIMITS)._repr_png_()
+    source = f"data:image/png;base64,{b64encode(data).decode()}"
+    return (
+        f'<img alt="The graph of the network" width="{shown["width"]}" style="max-width:100%" src="{source}">'
+    )
+
+
+def _variable(model: Model, variable: int) -> str:
+    member, table = model.variables[variable], tabulated(model, variable, _MOST_ROWS, _MOST_COLUMNS)
+    body = _table(table.header, [map(escape, row) for row in table.rows])
+    notes = _note(table.cut) + _note("Illustrative numbers" * member.illustrative)
+    return f"<div>{_line(member.name, 'font-weight:bold')}{body}{notes}</div>"
+
+
+def answer_html(answer: Answer) -> str:
+    if isinstance(answer, NumberAnswer) and isinstance(answer.asked, Probability) and answer.variables:
+        parts = _distribution(answer, len(answer.asked.target.variables))
+    else:
+        first, *others = answer.lines()
+        parts = [_line(first, "font-weight:bold"), *map(_line, others)]
+    return _block([*parts, *map(_note, answer.notes)])
+
+
+def _distribution(answer: NumberAnswer, targets: int) -> list[str]:
+    members, cells = [answer.model.variables[variable] for variable in answer.variables], answer.cells
+    shown = sorted(cells.values, key=lambda cell: cell[targets:])[:_MOST_CELLS]
+    rows = [
+        [
+            *(escape(member.states[state]) for member, state in zip(members, cell, strict=True)),
+            _bar(cells.values[cell]),
+            equals_text(cells.values[cell], exact=cells.exact).removeprefix("= "),
+        ]
+        for cell in shown
+    ]
+    table = _table([*(member.name for member in members), "probability", ""], rows)
+    # After the question and its cells, the text says which cells it left out.
+    omissions = answer.lines(_MOST_CELLS)[1 + len(shown) :]
+    return [_line(answer.question, "font-weight:bold"), table, *(_note(line.strip()) for line in omissions)]
+
+
+def _bar(chance: Fraction) -> str:
+    filled = f'<div style="width:{float(chance):.1%};height:100%;background:#2f6fb0"></div>'
+    return f'<div style="width:120px;height:10px;background:#8883">{filled}</div>'
+
+
+def verdict_html(grade: str, message: str, confirmation: Iterable[str]) -> str:
+    colour = _GRADE_COLOURS[grade]
+    badge = f'<b style="background:{colour};color:#fff;padding:1px 8px;border-radius:4px">{grade}</b>'
+    parts = [badge, *map(_line, message.splitlines()), *map(_note, confirmation)]
+    return _block(parts, f"border-left:4px solid {colour};padding-left:10px")
+
+
+def cave_html(chances: PitChances, title: str, advice: Iterable[str]) -> str:
+    cave = chances.cave
+    if max(cave.width, cave.height) > _LONGEST_SIDE:
+        grid = _note(f"{cave.width} × {cave.height} squares are too many for a table: see .heat_map().")
+    else:
+        xs, steps = range(1, cave.width + 1), set(chances.safest_steps)
+        rows = [
+            f"<th>{y}</th>" + "".join(_square(chances, (x, y), (x, y) in steps) for x in xs)
+            for y in range(cave.height, 0, -1)
+        ]
+        rows.append("<th></th>" + "".join(f'<th style="text-align:center">{x}</th>' for x in xs))
+        body = "".join(f'<tr style="background:none">{row}</tr>' for row in rows)
+        grid = f'<table style="margin:0;border-collapse:separate;border-spacing:2px">{body}</table>'
+    return _block([_line(title, "font-weight:bold"), grid, *map(_line, advice)])
+
+
+def _square(chances: PitChances, square: Square, best: bool) -> str:
+    breezy, chance = chances.cave.breezes.get(square), chances.pits[square]
+    if breezy is None:
+        text, colour = escape(chance_text(chance)), f"rgba(230,85,40,{chance * 0.85:.2f})"
+    else:
+        text, colour = chances.cave.symbol(square), "#4a9be066" if breezy else "#8883"
+    outline = ";outline:2px solid;outline-offset:-2px" * best
+    return f'<td style="width:3em;height:3em;text-align:center;background:{colour}{outline}">{text}</td>'
+
+
+def _table(header: Sequence[str], rows: Iterable[Iterable[str]]) -> str:
+    """The header is text, and the cells are HTML."""
+    head = "".join(f'<th style="{_CELL}">{escape(text)}</th>' for text in header)
+    body = "".join(
+        "<tr>" + "".join(f'<td style="{_CELL}">{cell}</td>' for cell in row) + "</tr>" for row in rows
+    )
+    return f'<table style="margin:0"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+
+
+def _line(text: str, style: str = "") -> str:
+    return f'<div style="margin:3px 0;white-space:pre-wrap;{style}">{escape(text)}</div>' if text else ""
+
+
+def _note(text: str) -> str:
+    return _line(text, "opacity:0.7;font-size:90%")
+
+
+def _block(parts: Iterable[str], style: str = "") -> str:
+    # The classes keep MathJax from reading the dollar signs in a name as mathematics.
+    return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{"".join(parts)}</div>'

@@ -1,0 +1,1 @@
+"""Pictures of networks, expression trees and Wumpus maps, drawn with matplotlib alone."""

@@ -1,0 +1,82 @@
+"""Lay out a whole network: each connected part in layers, and the parts side by side."""
+
+import math
+from collections.abc import Sequence
+
+from lecturenets.errors import TooLarge
+from lecturenets.model import Model
+from lecturenets.solutions.drawing.geometry import Size
+from lecturenets.solutions.drawing.layers import Layers, depths, layered
+from lecturenets.solutions.drawing.placement import Layout, placed
+
+MAX_NODES = 500
+MAX_ARROWS = 1_000
+_MAX_PASSES = 10_000
+
+_SLIDE = (960.0, 540.0)
+_PART_GAP = 26.0
+# Causes belong above their effects, so only a much better fit turns a picture on its side.
+_SIDEWAYS_GAIN = 1.8
+
+
+def check_size(model: Model) -> None:
+    nodes, arrows = len(model.variables), sum(map(len, model.parents))
+    if nodes > MAX_NODES or arrows > MAX_ARROWS:
+        raise TooLarge(
+            f"A picture of {nodes:,} variables and {arrows:,} arrows could not be read; "
+            f"the limit is {MAX_NODES:,} variables and {MAX_ARROWS:,} arrows."
+        )
+    depth = depths(model.parents, model.children, model.topological)
+    passes = sum(depth[node] - depth[parent] - 1 for node in range(nodes) for parent in model.parents[node])
+    if passes > _MAX_PASSES:
+        raise TooLarge(
+            f"This network is too tangled to draw: its arrows would pass through a layer {passes:,} times; "
+            f"the limit is {_MAX_PASSES:,}."
+        )
+
+
+def lay_out(model: Model, sizes: Sequence[Size]) -> Layout:
+    """A box of each size and a route for each arrow, downward or, if that fits a slide far better, across."""
+    depth = depths(model.parents, model.children, model.topological)
+    parts = [(nodes, _layers_of(model, nodes, depth)) for nodes in _connected_parts(model)]
+    downward = _packed([(nodes, placed(layers, [sizes[n] for n in nodes])) for nodes, layers in parts])
+    if _shrinkage(downward) < _SIDEWAYS_GAIN:
+        return downward
+    across = _packed(
+        [(nodes, placed(layers, [sizes[n][::-1] for n in nodes]).transposed()) for nodes, layers in parts]
+    )
+    return across if _shrinkage(across) * _SIDEWAYS_GAIN < _shrinkage(downward) else downward
+
+
+def _shrinkage(layout: Layout) -> float:
+    return max(side / room for side, room in zip(layout.size, _SLIDE, strict=True))
+
+
+def _connected_parts(model: Model) -> list[list[int]]:
+    import networkx as nx
+
+    graph = nx.Graph(dict(enumerate(map(list, model.parents))))
+    return sorted(map(sorted, nx.connected_components(graph)), key=len, reverse=True)
+
+
+def _layers_of(model: Model, nodes: list[int], depth: list[int]) -> Layers:
+    local = {node: position for position, node in enumerate(nodes)}
+    return layered([[local[parent] for parent in model.parents[n]] for n in nodes], [depth[n] for n in nodes])
+
+
+def _packed(parts: list[tuple[list[int], Layout]]) -> Layout:
+    """The parts in lines, like words on a page."""
+    sizes = [part.size for _, part in parts]
+    area = sum((width + _PART_GAP) * (height + _PART_GAP) for width, height in sizes)
+    page = max(math.sqrt(area * 2.5), *(width for width, _ in sizes))
+    whole = Layout({}, {})
+    left = top = bottom = 0.0
+    for (nodes, part), (width, height) in zip(parts, sizes, strict=True):
+        if left + width > page:
+            left, top = 0.0, bottom + _PART_GAP
+        for node, box in part.boxes.items():
+            whole.boxes[nodes[node]] = box.moved(left, top)
+        for (parent, child), route in part.arrows.items():
+            whole.arrows[nodes[parent], nodes[child]] = [(x + left, y + top) for x, y in route]
+        left, bottom = left + width + _PART_GAP, max(bottom, top + height)
+    return whole

@@ -1,0 +1,89 @@
+"""The picture of a network."""
+
+from collections.abc import Callable
+
+from lecturenets.errors import Error, listed, shortened
+from lecturenets.inference import elimination
+from lecturenets.limits import Limits
+from lecturenets.model import Model
+from lecturenets.notation.events import observing
+from lecturenets.notation.writing import value_text
+from lecturenets.solutions.drawing.canvas import Canvas, Picture
+from lecturenets.solutions.drawing.cards import BarCard, Card, TableCard, bars_of
+from lecturenets.solutions.drawing.layout import check_size, lay_out
+from lecturenets.solutions.tabulation import tabulated
+
+Evidence = dict[int, int]
+
+_MOST_TABLES_UNASKED = 20
+_MOST_ROWS, _MOST_COLUMNS = 16, 6
+
+
+def draw_network(model: Model, evidence: Evidence | None, show: str | None, limits: Limits) -> Picture:
+    show = _what_fits(model, evidence) if show is None else show
+    if not isinstance(show, str) or show not in _CARDS:
+        raise Error(f'A picture cannot show "{shortened(str(show))}". Use {listed(_CARDS, "or")}.')
+    check_size(model)
+    evidence = evidence or {}
+    if evidence and model.has_numbers and show != "bars":
+        elimination.check_possible(model, observing(evidence), limits)
+    cards = _CARDS[show](model, evidence, limits)
+    layout = lay_out(model, [card.size for card in cards])
+    title = _title(model, evidence) if show == "bars" else ""
+    canvas = Canvas(layout.size, title, [] if show == "graph" else _illustrative(model))
+    for variable, card in enumerate(cards):
+        card.paint(canvas, layout.boxes[variable])
+    for route in layout.arrows.values():
+        canvas.arrow(route)
+    return canvas.figure
+
+
+def _what_fits(model: Model, evidence: Evidence | None) -> str:
+    if model.has_numbers and evidence is not None:
+        return "bars"
+    return "tables" if model.has_numbers and len(model.variables) <= _MOST_TABLES_UNASKED else "graph"
+
+
+def _title(model: Model, evidence: Evidence) -> str:
+    if not evidence:
+        return "Prior probabilities"
+    values = listed(value_text(model, variable, state) for variable, state in evidence.items())
+    return f"Given {values}" if len(values) <= 90 else f"Given the {len(evidence):,} observations in orange"
+
+
+def _illustrative(model: Model) -> list[str]:
+    names = [shortened(variable.name) for variable in model.variables if variable.illustrative]
+    return [f"The numbers for {listed(names, most=4)} are illustrative."] if names else []
+
+
+def _heading(model: Model, variable: int, evidence: Evidence) -> str:
+    member = model.variables[variable]
+    value = f" = {shortened(member.states[evidence[variable]])}" if variable in evidence else ""
+    return shortened(member.name) + value
+
+
+def _names(model: Model, evidence: Evidence, limits: Limits) -> list[Card]:
+    return [Card(_heading(model, v, evidence), v in evidence) for v in range(len(model.variables))]
+
+
+def _tables(model: Model, evidence: Evidence, limits: Limits) -> list[Card]:
+    return [
+        TableCard(_heading(model, v, evidence), v in evidence, tabulated(model, v, _MOST_ROWS, _MOST_COLUMNS))
+        for v in range(len(model.variables))
+    ]
+
+
+def _bars(model: Model, evidence: Evidence, limits: Limits) -> list[Card]:
+    certain = {v: [float(s == state) for s in range(model.sizes[v])] for v, state in evidence.items()}
+    found = elimination.marginals(model, evidence, limits) | certain
+    return [
+        BarCard(shortened(variable.name), v in evidence, bars_of(variable.states, found[v]))
+        for v, variable in enumerate(model.variables)
+    ]
+
+
+_CARDS: dict[str, Callable[[Model, Evidence, Limits], list[Card]]] = {
+    "tables": _tables,
+    "bars": _bars,
+    "graph": _names,
+}

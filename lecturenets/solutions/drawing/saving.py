@@ -1,0 +1,28 @@
+"""Write a picture in the format that its file's name asks for."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lecturenets.errors import Error, listed
+from lecturenets.formats.files import PathLike, replacing
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# Without a date in it, a picture that has not changed is the same file.
+_METADATA: dict[str, dict[str, None]] = {".png": {}, ".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
+
+
+def picture_suffix(path: PathLike) -> str:
+    suffix = Path(path).suffix.lower()
+    if suffix not in _METADATA:
+        raise Error(f"{path} cannot hold a picture. End its name in {listed(_METADATA, 'or')}.")
+    return suffix
+
+
+def save_picture(figure: "Figure", path: PathLike) -> None:
+    from matplotlib import rc_context
+
+    suffix = picture_suffix(path)
+    with replacing(path) as scratch, rc_context({"svg.hashsalt": "lecturenets"}):
+        figure.savefig(scratch, format=suffix[1:], dpi="figure", metadata=_METADATA[suffix])

@@ -1,0 +1,57 @@
+"""A variable's table as a slide prints it, for pictures and for notebooks."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice
+from math import prod
+
+from lecturenets.errors import shortened
+from lecturenets.model import Model, NoisyOr
+from lecturenets.notation.numbers import decimal_text, fraction_text, short_decimal
+
+
+@dataclass(frozen=True)
+class Tabulation:
+    header: list[str]
+    rows: list[list[str]]
+    labels: int  # the first columns say which row it is, and the others are numbers
+    cut: str = ""  # what was left out
+
+
+def tabulated(model: Model, variable: int, most_rows: int, most_columns: int) -> Tabulation:
+    """A Boolean variable shows only its chance of being true, and a noisy-OR only its strengths."""
+    member, table = model.variables[variable], model.table(variable)
+    parents = [model.variables[parent] for parent in member.parents]
+    names = [shortened(parent.name) for parent in parents]
+    if isinstance(table, NoisyOr):
+        causes = [*zip(names, table.strengths, strict=True), *[("leak", table.leak)] * bool(table.leak)]
+        rows = [[name, _entry(strength)] for name, strength in causes[:most_rows]]
+        return Tabulation(["noisy-OR of", "strength"], rows, 1, _cut((len(causes) - most_rows, "cause")))
+    states = range(len(member.states)) if member.true is None else [member.true]
+    if not parents and member.true is None:
+        prior = table.row(())
+        rows = [[shortened(member.states[state]), _entry(prior[state])] for state in states[:most_rows]]
+        return Tabulation(["state", "P"], rows, 1, _cut((len(states) - most_rows, "state")))
+    shown = states[:most_columns]
+    rows = []
+    for condition in islice(model.assignments(member.parents), most_rows):
+        labels = [shortened(parent.states[state]) for parent, state in zip(parents, condition, strict=True)]
+        entries = table.row(condition)
+        rows.append([*labels, *(_entry(entries[state]) for state in shown)])
+    count = prod(len(parent.states) for parent in parents)
+    cut = _cut((count - most_rows, "row"), (len(states) - most_columns, "state"))
+    return Tabulation([*names, *(f"P({shortened(member.states[s])})" for s in shown)], rows, len(names), cut)
+
+
+def _entry(number: Fraction) -> str:
+    if short := short_decimal(number, 5):
+        return short
+    if number.denominator < 10_000:
+        return fraction_text(number)
+    text = decimal_text(number, 4)
+    return text if short_decimal(number) else f"≈{text}"
+
+
+def _cut(*counts: tuple[int, str]) -> str:
+    parts = [f"{count:,} more {noun}{'s' * (count > 1)}" for count, noun in counts if count > 0]
+    return f"… and {' and '.join(parts)}" if parts else ""
