@@ -1,0 +1,96 @@
+"""What a document is made of. Every string in a block is text, which each format escapes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from lecturenets.solutions.formulas import Atom, Math, is_exact, math, plain
+
+Line = str | Math | tuple[str | Math, ...]
+
+_LONGEST_ALIGNED = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    text: str
+    level: int = 1  # under the title
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    line: Line
+
+
+@dataclass(frozen=True, slots=True)
+class Equation:
+    """`left` equals each of `steps` in turn, one to a line."""
+
+    left: Math
+    steps: tuple[Math, ...]
+
+    @property
+    def aligned(self) -> bool:
+        """Whether the first step fits beside the left side."""
+        return len(plain(self.left)) <= _LONGEST_ALIGNED
+
+    def lines(self) -> Iterator[tuple[str, Math]]:
+        return ((relation(step), step) for step in self.steps)
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    headers: Sequence[Line]
+    rows: Sequence[Sequence[Line]]
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """A list, or a tree: each line with its depth, parents first."""
+
+    entries: Sequence[tuple[int, Line]]
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """The final answer, set apart."""
+
+    lines: Sequence[str]
+
+
+Block = Heading | Paragraph | Equation | Grid | Outline | Result
+
+
+def say(*parts: str | Math) -> Paragraph:
+    return Paragraph(parts)
+
+
+def cut(what: str) -> Paragraph:
+    return say(f"Cut for length: {what}.")
+
+
+def items(lines: Sequence[Line]) -> Outline:
+    return Outline([(0, line) for line in lines])
+
+
+def equation(left: Atom, *steps: Atom) -> Equation:
+    return Equation(math(left), tuple(map(math, _changing(left, steps))) or (math(left),))
+
+
+def inline(left: Atom, *steps: Atom) -> Math:
+    """An equation on one line."""
+    return math(left, *(atom for step in _changing(left, steps) for atom in (f" {relation(step)} ", step)))
+
+
+def _changing(left: Atom, steps: Sequence[Atom]) -> list[Atom]:
+    """The steps that do not just repeat the one before."""
+    return [step for before, step in zip((left, *steps), steps, strict=False) if plain(before) != plain(step)]
+
+
+def relation(step: Atom) -> str:
+    return "=" if is_exact(step) else "≈"
+
+
+def spans(line: Line) -> Iterator[str | Math]:
+    """The parts of a line, with a space for each character that would break the layout."""
+    for part in line if isinstance(line, tuple) else (line,):
+        yield "".join(c if c.isprintable() else " " for c in part) if isinstance(part, str) else part

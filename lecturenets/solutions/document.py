@@ -1,0 +1,50 @@
+"""A worked solution: one document that renders as text, Markdown, LaTeX and HTML."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from lecturenets.solutions.blocks import Block, Heading, say
+from lecturenets.solutions.rendering import html, latex, markdown, text
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Solution:
+    """`value` and `fraction` are the final answer as the working reached it, shaped as in `Answer`."""
+
+    title: str
+    blocks: tuple[Block, ...]
+    value: Any = None
+    fraction: Any = None
+    method: str | None = None
+
+    def to_text(self) -> str:
+        return text.document(self.title, self.blocks)
+
+    def to_markdown(self) -> str:
+        return markdown.document(self.title, self.blocks)
+
+    def to_latex(self) -> str:
+        """A whole document for pdflatex."""
+        return latex.document(self.title, self.blocks)
+
+    def to_html(self) -> str:
+        """A whole page that loads nothing."""
+        return html.document(self.title, self.blocks)
+
+    def _repr_html_(self) -> str:
+        return html.fragment(self.title, self.blocks)
+
+    def __repr__(self) -> str:
+        return self.to_text().rstrip("\n")
+
+
+def joined(title: str, sections: Iterable[tuple[str, Solution]]) -> Solution:
+    """Several solutions as one document, each under its heading. Its `value` lists theirs."""
+    blocks: list[Block] = []
+    values = []
+    for heading, solution in sections:
+        blocks += [Heading(heading), say(solution.title)]
+        blocks += [replace(b, level=b.level + 1) if isinstance(b, Heading) else b for b in solution.blocks]
+        values.append(solution.value)
+    return Solution(title, tuple(blocks), values)

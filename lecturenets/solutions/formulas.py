@@ -1,0 +1,136 @@
+"""Mathematics that can be set as text, LaTeX or HTML. Bare strings are our own symbols, never a user's."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from lecturenets.notation.numbers import decimal_text, fraction_text, short_decimal
+
+_SHORT_DENOMINATOR = 10_000
+_SHORT = 44  # characters that are kept on one line
+MOST_TERMS = 24
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """A user's text inside a formula."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    text: str
+    exact: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Indexed:
+    """`Σ_e`, `max_a` or `f2`."""
+
+    base: str
+    index: Math
+
+
+@dataclass(frozen=True, slots=True)
+class Ratio:
+    above: Math
+    below: Math
+
+
+@dataclass(frozen=True, slots=True)
+class Math:
+    """A run of atoms. Lines break at its spaces, but not inside a short `Math` within it."""
+
+    atoms: tuple[Atom, ...]
+
+    def __str__(self) -> str:
+        return plain(self)
+
+    @property
+    def short(self) -> bool:
+        return len(plain(self)) <= _SHORT
+
+
+Atom = str | Name | Number | Indexed | Ratio | Math
+
+
+def math(*atoms: Atom) -> Math:
+    return Math(atoms)
+
+
+def plain(atom: Atom, glue: str = " ") -> str:
+    """As terminal text, with `glue` for each space at which a line should not break."""
+    match atom:
+        case Name(text) | Number(text):
+            return text
+        case Indexed(base, index):
+            return f"{base}{plain(index)}" if base == "f" else f"{base}_{plain(index).replace(', ', ',')}"
+        case Ratio():
+            return plain(slashed(atom), glue)
+        case Math(atoms):
+            text = "".join([plain(part, glue) for part in atoms])
+            return text.replace(" ", glue) if len(text) <= _SHORT else text
+    return atom
+
+
+def is_exact(atom: Atom) -> bool:
+    """Whether no number in it was rounded."""
+    match atom:
+        case Number(_, exact):
+            return exact
+        case Ratio(above, below):
+            return is_exact(above) and is_exact(below)
+        case Math(atoms):
+            return all(map(is_exact, atoms))
+    return True
+
+
+def number(value: Fraction | int) -> Number:
+    """The whole decimal when it is short, else a short fraction, else six significant digits."""
+    value = Fraction(value)
+    if text := short_decimal(value):
+        return Number(text)
+    if value.denominator <= _SHORT_DENOMINATOR:
+        return Number(fraction_text(value))
+    return decimal(value)
+
+
+def decimal(value: Fraction) -> Number:
+    text = decimal_text(value)
+    return Number(f"({text})" if " " in text else text, short_decimal(value) is not None)
+
+
+def separated(parts: Iterable[Atom], separator: str, most: int = MOST_TERMS) -> Math:
+    """The parts with `separator` between them, and `…` for the middle of too many."""
+    shown = list(parts)
+    if len(shown) > most:
+        shown[most - 2 : -1] = ["…"]
+    return Math(tuple([atom for part in shown for atom in (separator, part)][1:]))
+
+
+def times(values: Sequence[Fraction]) -> Math:
+    return separated(map(number, values or [1]), " × ")
+
+
+def plus(terms: Sequence[Atom]) -> Math:
+    return separated(terms or [number(0)], " + ")
+
+
+def vector(parts: Iterable[Atom]) -> Math:
+    return math("⟨", separated(parts, ", "), "⟩")
+
+
+def over(above: Atom, below: Atom) -> Math:
+    """A fraction, stacked where the format allows and both halves fit on a line."""
+    ratio = Ratio(math(above), math(below))
+    return math(ratio) if ratio.above.short and ratio.below.short else slashed(ratio)
+
+
+def slashed(ratio: Ratio) -> Math:
+    def enclosed(half: Math, signs: str) -> Math:
+        return math("(", half, ")") if any(sign in plain(half) for sign in signs) else half
+
+    return math(enclosed(ratio.above, "+/"), " / ", enclosed(ratio.below, "+/×"))

@@ -1,0 +1,150 @@
+"""The frame that the methods share: reduce a question to joint probabilities, then normalise or divide."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import islice
+
+from lecturenets.notation.events import variables_in
+from lecturenets.notation.questions import Cell, Probability, Side
+from lecturenets.solutions.blocks import Block, Heading, cut, equation, items, say
+from lecturenets.solutions.formulas import Math, decimal, math, number, over, plus, vector
+from lecturenets.solutions.goals import Goal
+from lecturenets.solutions.symbols import commas, probability
+from lecturenets.solutions.working import Task, Working
+
+Table = dict[Cell, Fraction]
+
+_MOST_SHOWN = 8
+
+
+def solved(task: Task, goal: Goal, work: Callable[[Side], Working]) -> Working:
+    """The whole working, where `work` finds each joint probability."""
+    blocks, tables = _opening(task, goal), []
+    for joint, part in zip(goal.joints, ("The numerator", "The denominator"), strict=False):
+        working = work(joint)
+        if goal.form == "ratio":
+            blocks.append(Heading(part))
+            blocks += [Heading(b.text, b.level + 1) if isinstance(b, Heading) else b for b in working.blocks]
+        else:
+            blocks += working.blocks
+        if working.table is None:
+            return Working(blocks, None)
+        tables.append(working.table)
+    if goal.form == "plain":
+        return Working(blocks, tables[0])
+    ending = normalised(task, goal, *tables) if goal.form == "normalised" else _divided(task, goal, *tables)
+    return Working(blocks + ending.blocks, ending.table)
+
+
+def roles(task: Task, question: Probability) -> list[Block]:
+    """The query, evidence and hidden variables, and those that cannot matter."""
+    model, symbols = task.model, task.symbols
+    named = {*question.target.mentioned, *question.given.mentioned}
+    relevant = model.ancestors(named)
+    blocks: list[Block] = [
+        items(
+            [
+                f"Query: {symbols.names(question.target.mentioned)}",
+                ("Evidence: ", commas(symbols.side(question.given)) if question.given else "none"),
+                f"Hidden: {symbols.names(v for v in model.topological if v in relevant and v not in named)}",
+            ]
+        )
+    ]
+    if pruned := [variable for variable in model.topological if variable not in relevant]:
+        blocks.append(
+            say(
+                f"Pruned as irrelevant: {symbols.names(pruned)}. A variable that is no ancestor of the query "
+                "or the evidence sums to 1, so it cannot matter."
+            )
+        )
+    return blocks
+
+
+def _opening(task: Task, goal: Goal) -> list[Block]:
+    symbols = task.symbols
+    joints = [probability(symbols.side(joint)) for joint in goal.joints]
+    if goal.form == "ratio":
+        return [
+            say("A conditional probability is a ratio of two joint ones:"),
+            equation(symbols.question(goal.question), over(*joints)),
+        ]
+    if goal.form == "plain":
+        return []
+    return [
+        say("Find the joint probability for each value of the query. Then α makes them add up to 1:"),
+        equation(symbols.question(_whole(goal)), math("α ", joints[0])),
+    ]
+
+
+def _whole(goal: Goal) -> Probability:
+    return Probability(Side(goal.query), goal.question.given)
+
+
+def normalised(task: Task, goal: Goal, weights: Table, *, joint: bool = True) -> Working:
+    """Scale `weights` to 1 for each condition. Unless they are `joint`, they lack a constant factor."""
+    count, given = len(goal.query), goal.question.given
+    rows: dict[Cell, Table] = defaultdict(dict)
+    for cell, weight in weights.items():
+        rows[cell[count:]][cell[:count]] = weight
+    blocks: list[Block] = [Heading("Normalise")]
+    order = (
+        task.symbols.terms(goal.query, dict(zip(goal.query, c, strict=True)))
+        for c in next(iter(rows.values()))
+    )
+    labels = [commas(parts) if count == 1 else math("(", commas(parts), ")") for parts in islice(order, 25)]
+    if len(labels) < 25:
+        blocks.append(say("The entries are in the order ", vector(labels), "."))
+    for condition, row in islice(rows.items(), _MOST_SHOWN):
+        blocks += _one_vector(task, goal, dict(zip(given.variables, condition, strict=True)), row, joint)
+    if len(rows) > _MOST_SHOWN:
+        blocks.append(cut(f"the same for {len(rows) - _MOST_SHOWN:,} more conditions"))
+    free, wanted = count - len(goal.picked), tuple(goal.picked.values())
+    table = {}
+    totals = {condition: sum(row.values()) for condition, row in rows.items()}
+    for cell, weight in weights.items():
+        if totals[cell[count:]] and cell[free:count] == wanted:
+            table[cell[:free] + cell[count:]] = weight / totals[cell[count:]]
+    return Working(blocks, table)
+
+
+def _one_vector(task: Task, goal: Goal, states: dict[int, int], row: Table, joint: bool) -> list[Block]:
+    symbols, total = task.symbols, sum(row.values(), Fraction(0))
+    evidence = probability(symbols.side(goal.question.given, states))
+    if not total:
+        return [say(evidence, " is 0, so nothing follows from this condition.")]
+    alpha = "α" if joint else "α′"
+    added = (plus(list(map(number, row.values()))), number(total))
+    blocks: list[Block] = [
+        equation(f"1 / {alpha}", *([evidence] if joint else []), *added),
+        equation(
+            symbols.question(_whole(goal), states),
+            math(f"{alpha} ", vector(map(number, row.values()))),
+            vector(number(weight / total) for weight in row.values()),
+            vector(decimal(weight / total) for weight in row.values()),
+        ),
+    ]
+    if (weight := row.get(tuple(goal.picked.values()))) is not None:
+        blocks.append(_quotient(symbols.question(goal.question, states), weight, total))
+    return blocks
+
+
+def _quotient(left: Math, above: Fraction, below: Fraction) -> Block:
+    return equation(left, over(number(above), number(below)), number(above / below), decimal(above / below))
+
+
+def _divided(task: Task, goal: Goal, above: Table, below: Table) -> Working:
+    question, count = goal.question, len(goal.question.target.variables)
+    table = {cell: value / below[cell[count:]] for cell, value in above.items() if below[cell[count:]]}
+    blocks: list[Block] = [Heading("Divide")]
+    for cell in islice(table, _MOST_SHOWN):
+        left = task.symbols.question(question, dict(zip(question.variables, cell, strict=True)))
+        blocks.append(_quotient(left, above[cell], below[cell[count:]]))
+    if len(table) > _MOST_SHOWN:
+        blocks.append(cut(f"the same for {len(table) - _MOST_SHOWN:,} more cells"))
+    return Working(blocks, table)
+
+
+def bound_variables(hidden: list[int], joint: Side) -> set[int]:
+    """Those written in lower case under a Σ. One that the event names keeps its capital, so b stays true."""
+    return set(hidden) - set(variables_in(joint.event))

@@ -1,0 +1,1 @@
+"""One document, as terminal text, Markdown, LaTeX or HTML."""

@@ -1,0 +1,117 @@
+"""A LaTeX document for plain pdflatex. Formulas are set in the line, so that long ones wrap."""
+
+import re
+from collections.abc import Sequence
+
+from lecturenets.solutions.blocks import Block, Equation, Grid, Heading, Line, Outline, Paragraph, spans
+from lecturenets.solutions.formulas import Atom, Indexed, Math, Name, Number, Ratio
+from lecturenets.solutions.rendering.latex_text import CODE_POINT, SYMBOLS, escaped
+from lecturenets.solutions.rendering.text import column_widths
+from lecturenets.solutions.rendering.typography import subscripted, with_powers
+
+_PREAMBLE = r"""\documentclass[a4paper]{article}
+\usepackage[T1]{fontenc}
+\usepackage{lmodern,amsmath,array,booktabs,longtable}
+\usepackage[margin=22mm]{geometry}
+\raggedright
+\setlength{\parskip}{1ex}
+\setlength{\lineskip}{3pt}
+\setlength{\lineskiplimit}{2pt}
+\setlength{\LTleft}{1.5em}
+\setlength{\LTpre}{1ex}
+\setlength{\LTpost}{0pt}
+\setlength{\tabcolsep}{5pt}
+\newlength{\lhs}
+\newcommand{\entry}[2]{{\parskip=.4ex\hangindent=\dimexpr#1+2em\relax\noindent\hspace*{#1}#2\par}}
+\newcommand{\step}[2]{\entry{\dimexpr\lhs+1.5em\relax}{\llap{$#1$}${}#2$}}
+\newcommand{\codepoint}[1]{{\footnotesize\texttt{[U+#1]}}\allowbreak}
+\begin{document}"""
+_NO_FONT = "Letters that pdflatex has no font for are shown by their Unicode numbers. The HTML shows them."
+_SECTIONS = ("subsection", "subsubsection", "paragraph")
+_BASES = {"Σ": r"\sum", "max": r"\max", "f": "f"}
+_SIGNS = SYMBOLS | {"|": r"\mid", ",": r",\allowbreak", ";": r";\allowbreak", "/": r"/\allowbreak"}
+_BULLETS = (r"\textbullet", "--")
+_CHARACTERS_ACROSS = 96
+
+
+def document(title: str, blocks: Sequence[Block]) -> str:
+    body = [rf"\section*{{\raggedright {_line(title)}}}", *map(_block, blocks)]
+    if any(CODE_POINT in part for part in body):
+        body.insert(1, _NO_FONT)
+    return "\n\n".join([_PREAMBLE, *body, r"\end{document}"]) + "\n"
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text, level):
+            return rf"\{_SECTIONS[min(level, len(_SECTIONS)) - 1]}*{{{_line(text)}}}"
+        case Paragraph(line):
+            return _line(line)
+        case Equation():
+            return _equation(block)
+        case Grid():
+            return _grid(block)
+        case Outline(entries):
+            return "\n".join(
+                rf"\entry{{{1.5 * (depth + 1)}em}}{{\llap{{{_BULLETS[depth > 0]}\ }}{_line(line)}}}"
+                for depth, line in entries
+            )
+    return "\n".join(rf"\entry{{1.5em}}{{\bfseries\boldmath {_line(line.strip())}}}" for line in block.lines)
+
+
+def _equation(block: Equation) -> str:
+    left = _atom(block.left)
+    if block.aligned:
+        lines = [rf"\settowidth{{\lhs}}{{${left}$}}"]
+    else:
+        lines, left = [rf"\entry{{1.5em}}{{${left}$}}\nopagebreak\setlength{{\lhs}}{{1.5em}}"], "{}"
+    for relation, step in block.lines():
+        lines.append(rf"\step{{{left}}}{{{_atom(relation)}{_atom(step)}}}")
+        left = "{}"
+    return "\n".join(lines)
+
+
+def _grid(block: Grid) -> str:
+    widths, natural = column_widths(block, _CHARACTERS_ACROSS), column_widths(block, 10 * _CHARACTERS_ACROSS)
+    columns = "".join(
+        "l" if width == wanted else rf">{{\raggedright\arraybackslash}}p{{{0.48 * width:.1f}em}}"
+        for width, wanted in zip(widths, natural, strict=True)
+    )
+    head, *rows = (" & ".join(map(_line, row)) + r" \\" for row in (block.headers, *block.rows))
+    opening = [rf"\begin{{longtable}}{{{columns}}}", r"\toprule", head, r"\midrule\endhead"]
+    return "\n".join([*opening, *rows, r"\bottomrule", r"\end{longtable}"])
+
+
+def _line(line: Line) -> str:
+    return "".join(escaped(span) if isinstance(span, str) else f"${_atom(span)} $" for span in spans(line))
+
+
+def _atom(atom: Atom, whole: bool = False) -> str:
+    match atom:
+        case Name(text):
+            return _name(text)
+        case Number(text):
+            return with_powers(text, r"^{\1}").replace(",", "{,}").replace("×", r"\times")
+        case Indexed(base, index):
+            return f"{_BASES[base]}_{{{_atom(index, True)}}}"
+        case Ratio(above, below):
+            return rf"\dfrac{{{_atom(above, True)}}}{{{_atom(below, True)}}}"
+        case Math(atoms):
+            # Code points are several times as wide as the letters that they stand for.
+            keep = not whole and atom.short and CODE_POINT not in escaped(str(atom))
+            inner = "".join([_atom(part, whole or keep) for part in atoms])
+            return f"{{{inner}}}" if keep else inner
+    # TeX spaces its operators itself. Any other space stands between two factors.
+    bare = re.sub(r" ?([-+−×=≈≠|/,;∧∨⊥→←]) ?", r"\1", atom.replace("max(", "\0("))
+    signs = _SIGNS | {" ": r"\,\allowbreak", "\0": r"\max"}
+    text = "".join(f"{signs[c]} " if c in signs else c for c in bare)
+    return text.replace(r"\allowbreak", "") if whole else text
+
+
+def _name(text: str) -> str:
+    name, index = subscripted(text)
+    if len(name) == 1 and name.isascii() and name.isalpha():
+        return f"{name}_{{{index}}}" if index else name
+    size = 3 if CODE_POINT in escaped(name) else 24
+    pieces = (escaped(name[start : start + size]) for start in range(0, len(name), size))
+    return r"\allowbreak".join(rf"\textit{{{piece}}}" for piece in pieces)

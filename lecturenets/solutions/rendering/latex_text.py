@@ -1,0 +1,74 @@
+"""Any text as LaTeX that pdflatex can set with its standard fonts."""
+
+import re
+import unicodedata
+
+SYMBOLS = {
+    "×": r"\times",
+    "≈": r"\approx",
+    "≠": r"\neq",
+    "−": "-",
+    "¬": r"\lnot",
+    "∧": r"\land",
+    "∨": r"\lor",
+    "⊥": r"\perp",
+    "⟨": r"\langle",
+    "⟩": r"\rangle",
+    "→": r"\rightarrow",
+    "←": r"\leftarrow",
+    "…": r"\ldots",
+    "′": r"{}^\prime",
+    "≤": r"\leq",
+    "≥": r"\geq",
+    "ς": r"\varsigma",
+}
+_GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
+for _letter in _GREEK:
+    _word = unicodedata.name(_letter).split()[-1].replace("LAMDA", "LAMBDA")
+    SYMBOLS[_letter] = "\\" + (_word.lower() if _letter.islower() else _word.capitalize())
+
+_TEXT = {
+    **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)),
+    **{character: rf"\ensuremath{{{command}}}" for character, command in SYMBOLS.items()},
+    **{character: "\\" + character for character in "#$%&_{}"},
+    # In braces, so that they make no ligature and no optional argument.
+    **{character: f"{{{character}}}" for character in "[]*"},
+    **{character: character + "{}" for character in "-<>"},
+    **{character: character for character in "ßÆæØøŒœŁłĐđÐðÞþı°£€§«»¿¡–—‘’“”"},
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "|": r"\textbar{}",
+    '"': r"\textquotedbl{}",
+    "`": r"\textasciigrave{}",
+    "'": r"\textquotesingle{}",
+}
+_ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0326\u0327\u0328",
+        "`'^~=u.\"rHvdcck",
+        strict=True,
+    )
+)
+CODE_POINT = r"\codepoint"
+_LONG_WORD = 24
+
+
+def escaped(text: str) -> str:
+    """Long words may break anywhere, so that they stay on the page."""
+    words = re.split("( )", text)
+    return "".join(
+        (r"\allowbreak{}" * (len(word) > _LONG_WORD)).join(map(_character, word)) for word in words
+    )
+
+
+def _character(character: str) -> str:
+    if character in _TEXT or " " <= character <= "~":
+        return _TEXT.get(character, character)
+    base, *marks = unicodedata.normalize("NFD", character)
+    if not (marks and (base.isascii() or base in _TEXT) and all(mark in _ACCENTS for mark in marks)):
+        return rf"{CODE_POINT}{{{ord(character):04X}}}"
+    letter = _TEXT.get(base, base)
+    for mark in marks:
+        letter = rf"\{_ACCENTS[mark]}{{{letter}}}"
+    return letter

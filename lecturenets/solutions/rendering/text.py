@@ -1,0 +1,97 @@
+"""Terminal text, wrapped to a fixed width."""
+
+import textwrap
+import unicodedata
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from lecturenets.solutions.blocks import Block, Equation, Grid, Heading, Line, Outline, Paragraph, spans
+from lecturenets.solutions.formulas import plain
+
+WIDTH = 100
+_GLUE = "\0"
+
+
+def document(title: str, blocks: Sequence[Block]) -> str:
+    parts = [_underlined(title, "="), *map(block_lines, blocks)]
+    return "\n\n".join("\n".join(lines) for lines in parts) + "\n"
+
+
+def line_text(line: Line, glue: str = " ") -> str:
+    return "".join(plain(span, glue) for span in spans(line))
+
+
+def block_lines(block: Block) -> list[str]:
+    match block:
+        case Heading(text, level):
+            return _underlined(text, "-" if level == 1 else ".")
+        case Paragraph(line):
+            return _wrapped(line)
+        case Equation():
+            return _equation(block)
+        case Grid():
+            return _grid(block)
+        case Outline():
+            return _outline(block)
+    return [part for line in block.lines for part in _wrapped(line, "", "    ")]
+
+
+def _wrapped(line: Line, first: str = "", later: str = "", width: int = WIDTH) -> list[str]:
+    wrapper = textwrap.TextWrapper(width, first, later, break_long_words=False, break_on_hyphens=False)
+    return [part.replace(_GLUE, " ") for part in wrapper.wrap(line_text(line, _GLUE))]
+
+
+def _underlined(text: str, rule: str) -> list[str]:
+    lines = _wrapped(text)
+    return [*lines, rule * max(map(_columns, lines), default=0)]
+
+
+def _equation(block: Equation) -> list[str]:
+    lines, lead = ([], f"  {block.left} ") if block.aligned else (_wrapped(block.left, "  ", "    "), " " * 6)
+    for relation, step in block.lines():
+        lines += _wrapped(step, f"{lead}{relation} ", " " * (_columns(lead) + 4))
+        lead = " " * _columns(lead)
+    return lines
+
+
+def _columns(text: str) -> int:
+    """How wide `text` is on a terminal."""
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text)
+
+
+def column_widths(block: Grid, room: int) -> list[int]:
+    """Characters for each column, with the widest narrowed until they all fit in `room`."""
+    columns = zip(block.headers, *block.rows, strict=True)
+    widths = [max(1, *(_columns(line_text(cell)) for cell in column)) for column in columns]
+    cap = min(max(widths), room)
+    while cap > 6 and sum(min(width, cap) + 2 for width in widths) > room:
+        cap -= 1
+    return [min(width, cap) for width in widths]
+
+
+def _grid(block: Grid) -> list[str]:
+    limits = column_widths(block, WIDTH)
+    rows = [
+        [_wrapped(cell, width=limit) for cell, limit in zip(row, limits, strict=True)]
+        for row in (block.headers, *block.rows)
+    ]
+    widths = [max((_columns(part) for row in rows for part in row[i]), default=0) for i in range(len(limits))]
+    rows.insert(1, [["─" * width] for width in widths])
+    return [
+        "".join(f"  {p}{' ' * (w - _columns(p))}" for p, w in zip(parts, widths, strict=True)).rstrip()
+        for row in rows
+        for parts in zip_longest(*row, fillvalue="")
+    ]
+
+
+def _outline(block: Outline) -> list[str]:
+    # From the bottom up, when it is known which depths have a line still to come.
+    lines: list[str] = []
+    continuing: set[int] = set()
+    for depth, line in reversed(block.entries):
+        stem = "  " + "".join("│  " if above in continuing else "   " for above in range(1, depth))
+        first, later = ("├─ ", "│    ") if depth in continuing else ("└─ ", "     ")
+        wrapped = _wrapped(line, stem + first, stem + later) if depth else _wrapped(line, "- ", "    ")
+        lines += reversed(wrapped)
+        continuing = {above for above in continuing if above < depth} | {depth}
+    return lines[::-1]
