@@ -1,5 +1,6 @@
 """Measure one table: lecturenets and then each peer, workload by workload."""
 
+import math
 import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,12 +8,16 @@ from pathlib import Path
 
 from benchmarks.peers.tables import Bar, Table, Target
 from lecturenets.bench.measuring import DROPPED, OK, Bench, Budget, Measurement, compare
+from lecturenets.bench.methods import Method
+from lecturenets.bench.peers import PYAGRUM, PYAGRUM_MARGINALS
 from lecturenets.bench.worker import OVER_TIME
 from lecturenets.bench.workloads import Workload
 
 # Only the fastest peer counts, so the others are stopped once they are clearly behind it.
-_BEHIND, _LEAST_SECONDS = 2, 1
+_BEHIND, _LEAST_SECONDS = 1.5, 0.7
 _OUR_SECONDS = 60
+_LONG_SECONDS = 0.25
+_FRESH_ENGINES = (*PYAGRUM[1::2], *PYAGRUM_MARGINALS[1::2])
 
 
 @dataclass(frozen=True)
@@ -42,15 +47,14 @@ def races(table: Table, seed: int, scratch: Path, only: Sequence[str] = ()) -> I
     # Fresh workers for each table, so that its figures are the same when it is run alone.
     with Bench() as bench:
         warm_up, fallen = None, set()
-        for workload in table.workloads(seed, scratch):
+        makers = table.workloads(seed, scratch)
+        for workload in (make() for name, make in makers.items() if not only or name in only):
             if not table.takes_models:
                 warm_up = warm_up or workload
-            if only and workload.name not in only:
-                continue
             ours = bench.measure(table.ours, workload, _budget(table, _OUR_SECONDS), warm_up=warm_up)
             race = Race(workload, ours, [])
             for peer in table.peers:
-                if peer.name in fallen:
+                if peer.name in fallen or _same_again(peer, race.peers):
                     race.peers.append(Measurement(peer.name, DROPPED))
                 else:
                     budget = _budget(table, _seconds_for_next(table, race.peers))
@@ -63,8 +67,13 @@ def races(table: Table, seed: int, scratch: Path, only: Sequence[str] = ()) -> I
                     return
 
 
+def _same_again(peer: Method, done: list[Measurement]) -> bool:
+    """A fresh engine differs from the reused one before it in overhead, which a long run does not show."""
+    return peer in _FRESH_ENGINES and (done[-1].seconds or math.inf) > _LONG_SECONDS
+
+
 def _budget(table: Table, seconds: float) -> Budget:
-    return Budget(seconds, patience=table.patience, patience_for_three=max(table.patience, 1.5))
+    return Budget(seconds, patience=table.patience, patience_for_three=max(table.patience, 1))
 
 
 def _seconds_for_next(table: Table, peers: list[Measurement]) -> float:

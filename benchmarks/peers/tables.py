@@ -1,6 +1,6 @@
 """What is compared, with whom, and the ratios to reach."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -14,6 +14,10 @@ from lecturenets.bench.workloads import Question, Workload
 from lecturenets.formats.files import read_bytes
 from lecturenets.models.standard import bnlearn_files
 
+# Workloads by name, each made only if it is run.
+Makers = dict[str, Callable[[], Workload]]
+
+_ONE_CALL = (Question("", {}, ""),)
 _CHAINS = [("chain", size) for size in (10, 100, 1000)]
 _GRIDS = [("grid", side) for side in (5, 8, 11)]
 _RANDOM = [("random_network", size) for size in (20, 100, 500)]
@@ -38,7 +42,7 @@ class Target:
 class Table:
     title: str
     # From a seed and a scratch folder.
-    workloads: Callable[[int, Path], Iterator[Workload]]
+    workloads: Callable[[int, Path], Makers]
     ours: Method
     peers: tuple[Method, ...]  # the likeliest to finish first, since its time bounds the wait for the others
     targets: tuple[Target, ...]
@@ -49,45 +53,57 @@ class Table:
     ladder: bool = False  # the figure is the largest size solved
 
 
-def _streams(generated: list[tuple[str, int]], count: int, seed: int, scratch: Path) -> Iterator[Workload]:
-    for name in bnlearn_files():
-        yield workloads.bnlearn_stream(name, count, seed)
-    for name, size in generated:
-        yield workloads.generated_stream(name, size, count, seed)
+def _bnlearn(names: Iterable[str], count: int, seed: int) -> Makers:
+    return {name: partial(workloads.bnlearn_stream, name, count, seed) for name in names}
 
 
-def _caves(seed: int, scratch: Path) -> Iterator[Workload]:
-    return (workloads.cave(side, seed) for side in (5, 8, 12, 16, 24, 32, 48, 64))
+def _generated(sized: list[tuple[str, int]], count: int, seed: int) -> Makers:
+    return {f"{name}:{n}": partial(workloads.generated_stream, name, n, count, seed) for name, n in sized}
 
 
-def _shuffled(seed: int, scratch: Path) -> Iterator[Workload]:
-    return (workloads.shuffled_grid(side, 2 * seed + shuffle) for side in (14, 15) for shuffle in (0, 1))
+def _streams(sized: list[tuple[str, int]], count: int, seed: int, scratch: Path) -> Makers:
+    return _bnlearn(bnlearn_files(), count, seed) | _generated(sized, count, seed)
 
 
-def _ladder(seed: int, scratch: Path) -> Iterator[Workload]:
-    return (workloads.generated("grid", side) for side in (12, 14, 16, 18, 20, 22, 24, 25, 26, 27, 28))
+def _caves(seed: int, scratch: Path) -> Makers:
+    return {f"wumpus:{side}": partial(workloads.cave, side, seed) for side in (5, 8, 12, 16, 24, 32, 48, 64)}
 
 
-def _process(seed: int, scratch: Path) -> Iterator[Workload]:
-    yield Workload("burglary", 5, type(None), (Question("", {}, ""),))
+def _shuffled(seed: int, scratch: Path) -> Makers:
+    return {
+        f"grid:{side} shuffle {shuffle}": partial(workloads.shuffled_grid, side, shuffle)
+        for side in (14, 15)
+        for shuffle in (2 * seed, 2 * seed + 1)
+    }
 
 
-def _files(seed: int, scratch: Path) -> Iterator[Workload]:
-    """Unpacked for all sides, since pyAgrum reads no gzip. The smallest come first."""
-    for name, packed in sorted(bnlearn_files().items(), key=lambda item: item[1].stat().st_size):
+def _ladder(seed: int, scratch: Path) -> Makers:
+    sides = (12, 14, 16, 18, 20, 22, 24, 25, 26, 27, 28)
+    return {f"grid:{side}": partial(workloads.generated, "grid", side) for side in sides}
+
+
+def _process(seed: int, scratch: Path) -> Makers:
+    return {"burglary": partial(Workload, "burglary", 5, type(None), _ONE_CALL)}
+
+
+def _files(seed: int, scratch: Path) -> Makers:
+    def unpacked(name: str, packed: Path) -> Workload:
+        """For all sides, since pyAgrum reads no gzip."""
         path = scratch / f"{name}.bif"
-        yield Workload(
-            name, path.write_bytes(read_bytes(packed)), partial(str, path), (Question("", {}, ""),)
-        )
+        return Workload(name, path.write_bytes(read_bytes(packed)), partial(str, path), _ONE_CALL)
+
+    smallest_first = sorted(bnlearn_files().items(), key=lambda item: item[1].stat().st_size)
+    return {name: partial(unpacked, name, packed) for name, packed in smallest_first}
 
 
-def _notation(seed: int, scratch: Path) -> Iterator[Workload]:
-    for name in ("burglary", "sprinkler", "student"):
-        yield workloads.stream(name, partial(workloads.catalogue_model, name), 20, seed)
-    for name in ("asia", "child", "alarm", "hepar2", "win95pts", "andes", "pathfinder", "pigs", "munin"):
-        yield workloads.bnlearn_stream(name, 20, seed)
-    for name, size in (("chain", 100), ("grid", 8), ("random_network", 100)):
-        yield workloads.generated_stream(name, size, 20, seed)
+def _notation(seed: int, scratch: Path) -> Makers:
+    lectures: Makers = {
+        name: partial(workloads.stream, name, partial(workloads.catalogue_model, name), 20, seed)
+        for name in ("burglary", "sprinkler", "student")
+    }
+    standard = ("asia", "child", "alarm", "hepar2", "win95pts", "andes", "pathfinder", "pigs", "munin")
+    sized = [("chain", 100), ("grid", 8), ("random_network", 100)]
+    return lectures | _bnlearn(standard, 20, seed) | _generated(sized, 20, seed)
 
 
 TABLES = {
@@ -99,11 +115,12 @@ TABLES = {
         (Target(Bar(3, 1.2), Bar(5, 2)),),
     ),
     "marginals": Table(
-        "ln.marginals, 5 questions a network",
-        partial(_streams, _CHAINS + _RANDOM, 5),
+        "ln.marginals, 4 questions a network",
+        partial(_streams, _CHAINS + _RANDOM, 4),
         calls.MARGINALS,
         (*PYAGRUM_MARGINALS, PGMPY_MARGINALS),
         (Target(Bar(5, 2), Bar(10)),),
+        seconds=8,
     ),
     "wumpus": Table(
         "ln.marginals on a plain pgmpy model of a half-explored Wumpus world",

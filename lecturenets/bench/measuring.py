@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any, Self
 
+import numpy as np
+
 from lecturenets.bench.methods import Method
 from lecturenets.bench.worker import OVER_MEMORY, OVER_TIME, Allowance, Stopped, Worker
 from lecturenets.bench.workloads import Question, Workload, cave
@@ -58,12 +60,13 @@ class Measurement:
         return statistics.median(self.times) if self.times else None
 
     def columns(self) -> dict[str, Any]:
+        lower, upper = np.percentile(self.times, [25, 75]).tolist() if self.times else (None, None)
         return {
             "method": self.method,
             "status": self.status,
             "seconds": self.seconds,
-            "fastest": min(self.times, default=None),
-            "slowest": max(self.times, default=None),
+            "lower_quartile": lower,
+            "upper_quartile": upper,
             "runs": len(self.times),
             "stopped_after": self.at_least,
             "note": self.note,

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from lecturenets.bench.workloads import Question
 from lecturenets.inference import elimination
@@ -41,7 +41,7 @@ class Method:
 
 
 def positions(model: Model, question: Question) -> tuple[int, Evidence]:
-    return model.index[question.variable], evidence_named(model, question.given)
+    return model.index[question.variable], evidence_named(model, cast("dict[Any, Any]", question.given))
 
 
 def _by_name(weigh: Callable[[Model, int, Evidence, Limits], Any], model: Model, limits: Limits) -> Ask:
@@ -79,29 +79,30 @@ def _fringe_counts(model: Model, variable: int, evidence: Evidence) -> Counts:
     return Counts(_enumeration_counts(model, variable, evidence, inward=True).terms)
 
 
-def _problem(model: Model, variable: int, evidence: Evidence, roots_first: bool) -> Problem:
-    order = model.topological if roots_first else None
+def _problem(model: Model, variable: int, evidence: Evidence, direction: int | None) -> Problem:
+    """Parents first if `direction` is 1, children first if it is -1, and otherwise as the planner chooses."""
+    order = model.topological[::direction] if direction else None
     return textbook_problem(model, [variable], observing(evidence), order)
 
 
-def _stepwise(model: Model, variable: int, evidence: Evidence, limits: Limits, *, roots_first: bool) -> Any:
-    problem = _problem(model, variable, evidence, roots_first)
+def _stepwise(model: Model, variable: int, evidence: Evidence, limits: Limits, *, direction: int) -> Any:
+    problem = _problem(model, variable, evidence, direction)
     return problem.fractions(*problem.solve(limits))
 
 
-def _plan_counts(model: Model, variable: int, evidence: Evidence, *, roots_first: bool = False) -> Counts:
-    plan = _problem(model, variable, evidence, roots_first).plan
+def _plan_counts(model: Model, variable: int, evidence: Evidence, *, direction: int | None = None) -> Counts:
+    plan = _problem(model, variable, evidence, direction).plan
     return Counts(None, plan.multiplications, plan.largest_factor)
 
 
-def _order(name: str, *, roots_first: bool) -> Method:
-    prepare = partial(_by_name, partial(_stepwise, roots_first=roots_first))
-    return Method(name, prepare, count=partial(_plan_counts, roots_first=roots_first))
+def _order(name: str, *, direction: int) -> Method:
+    prepare = partial(_by_name, partial(_stepwise, direction=direction))
+    return Method(name, prepare, count=partial(_plan_counts, direction=direction))
 
 
 ENUMERATION = _enumeration("enumeration", inward=False)
 NESTED_SUMS = _enumeration("nested sums", inward=True)
 FRINGE = Method("fringe", partial(_by_name, _fringe), count=_fringe_counts)
 ELIMINATION = Method("elimination", partial(_by_name, elimination.posterior), count=_plan_counts)
-GOOD_ORDER = _order("good order", roots_first=False)
-BAD_ORDER = _order("bad order", roots_first=True)
+GOOD_ORDER = _order("good order", direction=-1)
+BAD_ORDER = _order("bad order", direction=1)

@@ -73,7 +73,7 @@ def _pyagrum(kind: str, reused: bool, everything: bool, model: Model, limits: Li
 
 
 def _pyagrum_methods(*, everything: bool) -> tuple[Method, ...]:
-    """Whether it is quicker to keep an engine or to make one for each question depends on the network."""
+    """Each engine kept between questions, and then made afresh for each, in case that is quicker."""
     return tuple(
         Method(f"pyAgrum {short} {use}", partial(_pyagrum, kind, use == "reused", everything), "pyagrum")
         for short, kind in (("lazy", "LazyPropagation"), ("VE", "VariableElimination"))

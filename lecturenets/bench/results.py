@@ -1,9 +1,33 @@
 """The table of results: its columns, its file and its text."""
 
+import math
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from lecturenets.bench import machine
+from lecturenets.bench.measuring import DROPPED, OK, Budget
+from lecturenets.bench.units import count_text, memory_text, time_text
 from lecturenets.formats.files import write_text
+
+_COLUMNS = {
+    **dict.fromkeys(["suite", "workload"], str),
+    **dict.fromkeys(["size", "questions"], int),
+    **dict.fromkeys(["method", "status"], str),
+    **dict.fromkeys(["seconds", "lower_quartile", "upper_quartile"], float),
+    "runs": int,
+    **dict.fromkeys(["peak_bytes", "terms", "multiplications", "largest_factor", "stopped_after"], float),
+    "note": str,
+}
+HEADERS = ["workload", "method", "time", "spread", "memory", "terms", "mult.", "factor"]
+
+
+def frame_of(rows: Sequence[dict[str, Any]], budget: Budget) -> Any:
+    """A DataFrame whose every row also says under what budget and on what machine it was measured."""
+    import pandas as pd
+
+    frame = pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
+    return frame.assign(max_seconds=budget.seconds, max_bytes=budget.bytes, **machine.description())
 
 
 def write_csv(frame: Any, path: Path) -> None:
@@ -13,3 +37,35 @@ def write_csv(frame: Any, path: Path) -> None:
 def _number(value: float) -> str:
     """Counts in full, as far as a float holds them, and measurements to six digits."""
     return f"{value:.0f}" if value.is_integer() and value < 2**53 else f"{value:.6g}"
+
+
+def table_rows(frame: Any) -> list[list[str]]:
+    """The cells under HEADERS. A method is shown up to the size at which it stopped."""
+    lines, last = [], None
+    for row in frame[frame.status != DROPPED].itertuples():
+        timed = row.status == OK
+        spread = f"±{(row.upper_quartile - row.lower_quartile) / 2 / row.seconds:.0%}" if row.runs > 1 else ""
+        counts = [_shown(count_text, count) for count in (row.terms, row.multiplications, row.largest_factor)]
+        name, time = row.workload * (row.workload != last), time_text(row.seconds) if timed else row.status
+        lines.append([name, row.method, time, spread, _shown(memory_text, row.peak_bytes), *counts])
+        last = row.workload
+    return lines
+
+
+def _shown(text: Callable[[float], str], value: float) -> str:
+    return "" if math.isnan(value) else text(value)
+
+
+def stops(frame: Any) -> list[str]:
+    """Where each method stopped, and why."""
+    stopped = frame[~frame.status.isin([OK, DROPPED])]
+    return [f"{row.method} at {row.workload}: {row.note}" for row in stopped.itertuples()]
+
+
+def agreement(frame: Any) -> str:
+    """What was compared. A run that ends at all has found no mismatch."""
+    answered = (frame.status == OK).groupby([frame.suite, frame.workload]).sum()
+    compared = int((answered > 1).sum())
+    text = f"Answers were compared on {compared} of {len(answered)} workloads"
+    text += ", and all agree." if compared else "."
+    return text + " On the others, fewer than two methods finished." * (compared < len(answered))

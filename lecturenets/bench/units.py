@@ -18,4 +18,6 @@ def memory_text(count: float) -> str:
 
 
 def count_text(count: float) -> str:
-    return f"{count:,.0f}" if count < 1e9 else f"{count:.1e}".replace("+", "")
+    if count > 1e308:
+        return "> 1e308"
+    return f"{count:,.0f}" if count < 1e7 else f"{count:.1e}".replace("e+0", "e").replace("+", "")

@@ -79,7 +79,8 @@ class Worker:
     def close(self) -> None:
         if self._watched:
             with suppress(psutil.NoSuchProcess):
-                self._watched.kill()
+                for process in (*self._watched.children(recursive=True), self._watched):
+                    process.kill()
         if self._child:
             self._child.kill()
             self._child.wait()

@@ -119,7 +119,8 @@ def generated(name: str, size: int, *, every: int = 1) -> Workload:
 def _hub_model(spokes: int) -> Model:
     """Hub -> Xi -> Yi. Summing out the hub first joins every Xi in one factor."""
     generator = random.Random(spokes)
-    parents = {f"X{i}": ["Hub"] for i in range(1, spokes + 1)} | {"Hub": []}
+    parents = {f"X{i}": ["Hub"] for i in range(1, spokes + 1)}
+    parents["Hub"] = []
     parents |= {f"Y{i}": [f"X{i}"] for i in range(1, spokes + 1)}
     return build(boolean(name, above, seeded(generator, 2 ** len(above))) for name, above in parents.items())
 
@@ -150,7 +151,7 @@ def _beside(square: Square) -> list[Square]:
 
 def _exploration(side: int, generator: random.Random) -> tuple[list[Square], set[Square]]:
     """Half of a random cave's squares, the nearest that can be walked to from 1,1, and the cave's pits."""
-    squares = list(product(range(1, side + 1), repeat=2))
+    squares = list(product(range(1, side + 1), range(1, side + 1)))
     while True:
         pits = {square for square in squares[1:] if generator.random() < _PIT_PRIOR}
         unvisited, reached = set(squares[1:]) - pits, squares[:1]
@@ -167,7 +168,7 @@ def cave(side: int, seed: int = 0) -> Workload:
     """A half-explored Wumpus world. The question is about a pit beside the last breeze that was felt."""
     explored, pits = _exploration(side, random.Random(f"{side} {seed}"))
     load = partial(catalogue_model, "wumpus", side, explored=explored, pit_prior=_PIT_PRIOR)
-    model, evidence, suspects = load(), {}, []
+    model, evidence, suspects = load(), dict[int, int](), []
     for x, y in explored:
         near = [square for square in _beside((x, y)) if square in pits]
         evidence |= {model.index[f"P_{x}_{y}"]: 1, model.index[f"B_{x}_{y}"]: 0 if near else 1}

@@ -1,0 +1,155 @@
+"""The suites: which methods meet which workloads, at which sizes."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from lecturenets.bench import workloads
+from lecturenets.bench.methods import (
+    BAD_ORDER,
+    ELIMINATION,
+    ENUMERATION,
+    FRINGE,
+    GOOD_ORDER,
+    NESTED_SUMS,
+    Method,
+)
+from lecturenets.bench.peers import PGMPY
+from lecturenets.bench.workloads import Workload
+from lecturenets.errors import Error, listed, shortened, suggestion
+from lecturenets.model import Model
+from lecturenets.models.standard import bnlearn_files
+
+OWN = "model"
+_QUESTIONS = 5
+
+
+@dataclass(frozen=True)
+class Suite:
+    name: str
+    title: str
+    axis: str  # what grows; empty if the workloads are unrelated, so that no method is ever dropped
+    methods: tuple[Method, ...]
+    workload: Callable[[Any], Workload]
+    steps: Sequence[Any]
+    quick_steps: Sequence[Any]
+
+
+_THREE = (ENUMERATION, ELIMINATION, PGMPY)
+# On networks of a realistic size, only the sums that leave out what is irrelevant have a chance.
+_PRACTICAL = (NESTED_SUMS, ELIMINATION, PGMPY)
+_SIZES, _QUICK_SIZES = (4, 8, 12, 16, 20, 24, 32, 48, 100, 300, 1000), (4, 8, 12, 32, 100)
+
+SUITES = {
+    suite.name: suite
+    for suite in (
+        Suite(
+            "wumpus",
+            "A half-explored Wumpus world",
+            "side of the cave",
+            (ENUMERATION, FRINGE, ELIMINATION, PGMPY),
+            workloads.cave,
+            (3, 4, 5, 6, 7, 8, 10, 12, 16, 24, 32),
+            (3, 4, 5, 8, 12),
+        ),
+        Suite(
+            "grid",
+            "A grid, corner to corner",
+            "side of the grid",
+            _THREE,
+            partial(workloads.generated, "grid"),
+            (2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 18, 20, 22),
+            (2, 3, 6, 10),
+        ),
+        Suite(
+            "chain",
+            "A chain",
+            "variables",
+            _THREE,
+            partial(workloads.generated, "chain"),
+            _SIZES,
+            _QUICK_SIZES,
+        ),
+        Suite(
+            "polytree",
+            "A polytree, given its leaves",
+            "variables",
+            _THREE,
+            partial(workloads.generated, "polytree"),
+            _SIZES,
+            (4, 8, 16, 48, 100),
+        ),
+        Suite(
+            "random",
+            "A random network, given its leaves",
+            "variables",
+            _THREE,
+            partial(workloads.generated, "random_network"),
+            _SIZES,
+            (4, 8, 16, 48, 100),
+        ),
+        Suite(
+            "naive_bayes",
+            "Naive Bayes, given half the effects",
+            "effects",
+            _THREE,
+            partial(workloads.generated, "naive_bayes", every=2),
+            _SIZES,
+            (4, 8, 16, 48, 100),
+        ),
+        Suite(
+            "noisy_or",
+            "A noisy-OR, given its effect",
+            "causes",
+            _THREE,
+            partial(workloads.generated, "noisy_or"),
+            (2, 4, 8, 12, 16, 20, 32, 100, 300, 1000),
+            (2, 4, 8, 32, 100),
+        ),
+        Suite(
+            "orders",
+            "A hub summed out last or first",
+            "spokes",
+            (BAD_ORDER, GOOD_ORDER),
+            workloads.hub,
+            (2, 4, 8, 12, 16, 20, 24, 32, 100),
+            (2, 4, 8, 16, 20, 32),
+        ),
+        Suite(
+            "bnlearn",
+            f"The bnlearn networks, {_QUESTIONS} questions each",
+            "",
+            _PRACTICAL,
+            partial(workloads.bnlearn_stream, count=_QUESTIONS),
+            tuple(bnlearn_files()),
+            ("asia", "sachs", "child", "alarm"),
+        ),
+    )
+}
+
+
+def chosen(names: str | Iterable[str] | None, model: Model | None) -> list[Suite]:
+    """The named suites, and then that of the user's `model`. With neither, all of them."""
+    if names is not None and not isinstance(names, Iterable):
+        raise Error(f'Suites go by name, as in ["wumpus", "chain"], not {type(names).__name__}.')
+    given = [names] if isinstance(names, str) else list(names or ())
+    words = [word for name in given for word in str(name).replace(",", " ").split()]
+    keys = dict.fromkeys(word.lower().replace("-", "_") for word in words)
+    suites = [_named(key) for key in keys if not (model and key == OWN)]
+    return [*suites, _own(model)] if model else suites or list(SUITES.values())
+
+
+def _named(name: str) -> Suite:
+    if name not in SUITES:
+        raise Error(
+            f'There is no suite called "{shortened(name)}".{suggestion(name, SUITES)} '
+            f"The suites are {listed(SUITES, most=len(SUITES))}. For a model of your own, use --model."
+        )
+    return SUITES[name]
+
+
+def _own(model: Model) -> Suite:
+    workload = workloads.own_stream(model, _QUESTIONS)
+    title = f"Your model, {len(workload.questions)} questions"
+    return Suite(OWN, title, "", (ENUMERATION, *_PRACTICAL), lambda _: workload, [None], [None])

@@ -1,0 +1,96 @@
+import pytest
+
+import lecturenets as ln
+from lecturenets.bench import methods, workloads
+from lecturenets.bench.suites import SUITES, chosen
+from lecturenets.inference.enumeration import Sum
+from lecturenets.inference.fringe import fringe_sum
+from lecturenets.limits import DEFAULT_LIMITS
+from lecturenets.notation.events import observing
+from tests.support import brute_force, random_model
+
+
+def asked(workload):
+    model = workload.load()
+    return model, *methods.positions(model, workload.questions[0])
+
+
+def test_a_stream_is_seeded_and_never_repeats_its_evidence():
+    stream = workloads.bnlearn_stream("alarm", 30)
+    assert stream.questions == workloads.bnlearn_stream("alarm", 30).questions
+    assert stream.questions != workloads.bnlearn_stream("alarm", 30, seed=1).questions
+    assert len({frozenset(question.given.items()) for question in stream.questions}) == 30
+    assert all(1 <= len(q.given) <= 10 and q.variable not in q.given for q in stream.questions)
+    model = stream.load()
+    assert {bool(model.children[model.index[n]]) for q in stream.questions for n in q.given} == {True, False}
+    assert stream.load() is not model
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_every_general_method_matches_brute_force_on_sampled_questions(seed):
+    workload = workloads.own_stream(random_model(seed, size=5, noisy_or=0.5), 3)
+    model = workload.load()
+    general = [
+        methods.ENUMERATION,
+        methods.NESTED_SUMS,
+        methods.ELIMINATION,
+        methods.GOOD_ORDER,
+        methods.BAD_ORDER,
+    ]
+    for question in workload.questions:
+        variable, evidence = methods.positions(model, question)
+        both = brute_force(model, observing(evidence | {variable: 0}).holds)
+        expected = pytest.approx(float(both / brute_force(model, observing(evidence).holds)))
+        assert ln.query(model, question.text).value == expected
+        for method in general:
+            assert (
+                method.prepare(model, DEFAULT_LIMITS)(question)[model.variables[variable].states[0]]
+                == expected
+            )
+
+
+@pytest.mark.parametrize("side", [3, 4, 9, 16])
+def test_half_of_a_cave_is_explored(side):
+    (question,) = workloads.cave(side).questions
+    pits = [state for name, state in question.given.items() if name.startswith("P")]
+    assert pits == ["false"] * (side * side // 2)
+    assert "true" in question.given.values()
+    assert question.variable not in question.given
+
+
+def test_a_shuffled_grid_is_the_same_grid_under_other_names():
+    workload = workloads.shuffled_grid(4, seed=3)
+    model, question = workload.load(), workload.questions[0]
+    expected = ln.posterior(ln.models.grid.model(4, seed=3), "X_1_1", {"X_4_4": "true"})
+    assert ln.posterior(model, question.variable, question.given) == pytest.approx(expected, abs=1e-12)
+    assert list(model.topological) != sorted(model.topological)
+
+
+@pytest.mark.parametrize(("method", "inward"), [(methods.ENUMERATION, False), (methods.NESTED_SUMS, True)])
+@pytest.mark.parametrize("suite", ["wumpus", "polytree", "naive_bayes"])
+def test_planned_counts_are_those_of_a_real_enumeration(method, inward, suite):
+    model, variable, evidence = asked(SUITES[suite].workload(4))
+    run = Sum(model, (variable,), observing(evidence), inward=inward)
+    run.table()
+    assert method.count(model, variable, evidence) == methods.Counts(run.terms, run.multiplications)
+
+
+def test_the_planned_fringe_is_that_of_a_real_run():
+    problem = asked(workloads.cave(7))
+    assert methods.FRINGE.count(*problem).terms == fringe_sum(*problem).terms
+
+
+def test_summing_out_the_hub_first_joins_all_the_spokes():
+    problem = asked(workloads.hub(10))
+    assert methods.BAD_ORDER.count(*problem).largest_factor == 2**10
+    assert methods.GOOD_ORDER.count(*problem).largest_factor == 4
+
+
+def test_suites_are_chosen_as_people_type_them():
+    def names(*arguments):
+        return [suite.name for suite in chosen(*arguments)]
+
+    assert names(["Noisy-OR,chain", "chain"], None) == ["noisy_or", "chain"]
+    assert names(None, None) == names((), None) == list(SUITES)
+    assert names(None, ln.load("burglary")) == ["model"]
+    assert names("grid", ln.load("burglary")) == ["grid", "model"]
