@@ -1,0 +1,71 @@
+"""Every student's marks, with each distinct answer judged once."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, lru_cache, partial
+
+from lecturenets.homework.marking.assignment import Assignment, Task
+from lecturenets.homework.marking.scoring import Mark, mark_answer
+from lecturenets.homework.marking.submissions import Submissions
+from lecturenets.notation.numbers import decimal_text
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    student: str
+    marks: tuple[Mark, ...]  # one for each question
+    total: Fraction  # of the answers that have points
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """An answer that a person should look at."""
+
+    student: str
+    question: str
+    mark: Mark
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    assignment: Assignment
+    each: list[Result]
+    notes: list[str]
+
+    def doubts(self) -> list[Doubt]:
+        return [
+            Doubt(result.student, task.name, mark)
+            for result in self.each
+            for task, mark in self.marks_of(result)
+            if mark.doubt
+        ]
+
+    def marks_of(self, result: Result) -> Iterator[tuple[Task, Mark]]:
+        return zip(self.assignment.tasks, result.marks, strict=True)
+
+    @property
+    def header(self) -> list[str]:
+        return ["student", *(task.name for task in self.assignment.tasks), "total"]
+
+    @property
+    def mean(self) -> float:
+        return sum(float(result.total) for result in self.each) / len(self.each)
+
+
+def results_of(assignment: Assignment, submissions: Submissions) -> Results:
+    markers = [
+        cache(partial(mark_answer, task, may_lack_zeros=submissions.may_lack_zeros))
+        for task in assignment.tasks
+    ]
+    each = []
+    for submission in submissions.each:
+        marks = tuple(marker(written) for marker, written in zip(markers, submission.answers, strict=True))
+        total = sum((mark.points for mark in marks if mark.points), Fraction(0))
+        each.append(Result(submission.student, marks, total))
+    return Results(assignment, each, submissions.notes)
+
+
+@lru_cache(maxsize=1024)
+def points_text(points: Fraction | None) -> str:
+    return "" if points is None else decimal_text(points)
