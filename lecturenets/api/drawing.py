@@ -3,12 +3,20 @@
 from collections.abc import Mapping
 from typing import Any
 
-from lecturenets.limits import MAX_BYTES, MAX_TERMS, limits_of
+from lecturenets.api.questions import query
+from lecturenets.errors import Error, TooLarge, shortened
+from lecturenets.inference.answers import NumberAnswer
+from lecturenets.limits import DEFAULT_LIMITS, MAX_BYTES, MAX_TERMS, limits_of
 from lecturenets.models.sources import Source, load
 from lecturenets.notation.names import evidence_named
-from lecturenets.notation.reading import read_observations
+from lecturenets.notation.questions import Probability
+from lecturenets.notation.reading import read_observations, read_question
 from lecturenets.solutions.drawing.canvas import Picture
 from lecturenets.solutions.drawing.network import draw_network
+from lecturenets.solutions.drawing.tree import draw_expression_tree
+from lecturenets.solutions.expression_tree import MOST_CELLS, expression_tree
+from lecturenets.solutions.goals import working_limits
+from lecturenets.solutions.symbols import Symbols
 
 
 def draw(
@@ -24,8 +32,31 @@ def draw(
     anything is given, and otherwise tables for up to 20 variables.
     """
     loaded = load(model)
+    evidence = None
     if isinstance(given, str):
         evidence = read_observations(loaded, given)
-    else:
-        evidence = None if given is None else evidence_named(loaded, given)
+    elif given is not None:
+        evidence = evidence_named(loaded, given)
     return draw_network(loaded, evidence, show, limits_of(MAX_TERMS, max_bytes))
+
+
+def draw_tree(model: Source, question: str) -> Picture:
+    """The expression tree by which enumeration answers a question such as `"P(b | j, m)"`, as a figure."""
+    loaded = load(model)
+    asked = read_question(loaded, question)
+    if not isinstance(asked, Probability):
+        raise Error(
+            f"Only a probability, such as P(b | j, m), has an expression tree; not {shortened(question)}."
+        )
+    try:
+        tree = expression_tree(loaded, asked)
+    except TooLarge:
+        most = working_limits(DEFAULT_LIMITS).max_terms
+        raise TooLarge(
+            f"The tree of {shortened(question)} has more than {most:,} branches, too many to draw. "
+            "Ask about variables with fewer ancestors, or explain it by elimination."
+        ) from None
+    answer = query(loaded, question)
+    assert isinstance(answer, NumberAnswer)
+    title, *cells = (line.strip() for line in answer.lines(MOST_CELLS))
+    return draw_expression_tree(tree, title, [loaded.derived(Symbols).legend(), *cells, *answer.notes])

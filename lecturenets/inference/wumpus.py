@@ -90,7 +90,9 @@ _Fringe = tuple[dict[Square, float], int | None]
 def _by_elimination(cave: CaveMap, prior: Fraction, limits: Limits) -> _Fringe:
     model, evidence = model_and_evidence(cave, prior)
     found = elimination.marginals(model, evidence, limits)
-    return {square: min(1.0, found[pit_variable(model, square)][_TRUE]) for square in cave.fringe}, None
+    rows = {square: found[pit_variable(model, square)] for square in cave.fringe}
+    # Dividing by the sum makes a certain pit exactly 1.
+    return {square: row[_TRUE] / sum(row) for square, row in rows.items()}, None
 
 
 def _by_fringe(cave: CaveMap, prior: Fraction, limits: Limits) -> _Fringe:

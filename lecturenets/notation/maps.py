@@ -12,10 +12,12 @@ Square = tuple[int, int]  # (x, y), with 1,1 at the bottom left
 
 LECTURE_MAP = "? ? ? ?\n? ? ? ?\nB ? ? ?\n. B ? ?"
 _LEGEND = "A square is ? (unknown), . (explored, no breeze) or B (explored, breeze)"
+_RECTANGLE = "A map is a rectangle: write ? for an unknown square."
 
 # A word processor turns three dots into an ellipsis.
 _SQUARES = {"?": "?", ".": ".", "·": ".", "…": "...", "B": "B", "b": "B"}
 _SEPARATORS = ' ,;|"'
+_KNOWN = {*_SQUARES, *_SEPARATORS}
 # Code fences, the borders of a drawn table, and the line by which Excel names its separator.
 _DECORATION = re.compile(r"```\w*|[-+=|: ]*|sep=.?")
 _EMPTY_CELL = re.compile(r'[,;|\t][ "]*[,;|\t]')
@@ -55,19 +57,23 @@ def square_text(square: Square) -> str:
 
 def is_row(text: str) -> bool:
     """Whether `text` holds squares and nothing else."""
-    return bool(text.strip()) and all(c in _SQUARES or c in _SEPARATORS for c in clean(text))
+    return bool(text.strip()) and _KNOWN.issuperset(clean(text))
 
 
 def read_map(text: str, name: str = "map") -> CaveMap:
     """The map in `text`. Errors start with `name:line:column`."""
     rows: list[str] = []
+    margins = set()
     for number, line in enumerate(text.splitlines(), start=1):
         row = _row(line.partition("#")[0], f"{name}:{number}")
         if not row:
             continue
         if rows and len(row) != len(rows[0]):
             fault = f"This row has {len(row):,} squares, but the top row has {len(rows[0]):,}."
-            raise Error(f"{name}:{number}: {fault} A map is a rectangle: write ? for an unknown square.")
+            raise Error(f"{name}:{number}: {fault} {_RECTANGLE}")
+        margins.add(sum(map(line[: _start(line)].count, ",;")))
+        if len(margins) > 1:
+            raise Error(f"{name}:{number}: This row starts in another column than the top row. {_RECTANGLE}")
         rows.append(row)
         with located(name):
             check_variables(len(rows) * len(row))
@@ -82,15 +88,18 @@ def read_map(text: str, name: str = "map") -> CaveMap:
     return CaveMap(len(rows[0]), len(rows), breezes)
 
 
+def _start(line: str) -> int:
+    return len(line) - len(line.lstrip(_SEPARATORS + "\t"))
+
+
 def _row(line: str, place: str) -> str:
     plain = clean(line)
     if _DECORATION.fullmatch(plain.strip()):
         return ""
-    for column, character in enumerate(plain, start=1):
-        if character not in _SQUARES and character not in _SEPARATORS:
+    for column, character in enumerate(line, start=1):
+        if not _KNOWN.issuperset(clean(character)):
             raise Error(f"{place}:{column}: {character!r} is no square. {_LEGEND}; # starts a comment.")
     # Skipping a spreadsheet's empty cell would move every square after it.
-    start = len(line) - len(line.lstrip(_SEPARATORS + "\t"))
-    if gap := _EMPTY_CELL.search(line.rstrip(_SEPARATORS + "\t"), start):
+    if gap := _EMPTY_CELL.search(line.rstrip(_SEPARATORS + "\t"), _start(line)):
         raise Error(f"{place}:{gap.end()}: A cell is empty. {_LEGEND}.")
     return "".join(_SQUARES.get(character, "") for character in plain)

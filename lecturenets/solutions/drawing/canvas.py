@@ -48,7 +48,9 @@ TITLE, NAME, BODY, NOTE = Font(14, bold=True), Font(12, bold=True), Font(10.5), 
 def _properties(font: Font) -> FontProperties:
     installed = set(fontManager.get_font_names())
     family = ["DejaVu Sans", *(name for name in _WIDE_FONTS if name in installed)]
-    return FontProperties(family, "normal", weight="bold" if font.bold else "normal", size=font.size)
+    return FontProperties(
+        family=family, style="normal", weight="bold" if font.bold else "normal", size=font.size
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -71,7 +73,7 @@ class Picture(Figure):
 
 
 class Canvas:
-    """Room for a drawing of `size`, centred between a title and some notes. Later marks cover earlier ones."""
+    """Room for a drawing of `size`, between a title and some notes. Later marks cover earlier ones."""
 
     def __init__(self, size: Size, title: str = "", notes: Sequence[str] = ()) -> None:
         head, foot = 30.0 * bool(title), 14.0 * len(notes) + 10 * bool(notes)
@@ -80,7 +82,8 @@ class Canvas:
         dpi = min(
             _DPI, 72 * math.sqrt(_MOST_PIXELS / (width * height)), 72 * _LONGEST_SIDE / max(width, height)
         )
-        self.figure = Picture((width / 72, height / 72), int(dpi), facecolor=WHITE, layout="none")
+        self.figure = Picture((width / 72, height / 72), int(dpi), facecolor=WHITE)
+        self.figure.set_layout_engine("none")
         self.axes = self.figure.add_axes((0, 0, 1, 1))
         self.axes.set_axis_off()
         self.axes.set_xlim((size[0] - width) / 2, (size[0] + width) / 2)
@@ -99,7 +102,15 @@ class Canvas:
             style: dict[str, Any] = {"fontproperties": _properties(font), "ha": align, "va": "baseline"}
             baseline = at[1] + 0.36 * font.size
             self._add(
-                Text(at[0], baseline, _printable(text), font.colour, parse_math=False, usetex=False, **style)
+                Text(
+                    at[0],
+                    baseline,
+                    _printable(text),
+                    color=font.colour,
+                    parse_math=False,
+                    usetex=False,
+                    **style,
+                )
             )
 
     def box(

@@ -127,7 +127,8 @@ class BarCard(_Headed):
 
 def bars_of(states: Sequence[str], chances: Sequence[float]) -> list[tuple[str, float]]:
     """A bar for each state, in order. Where there are too many, the least likely share one."""
-    bars = [(shortened(state), chance) for state, chance in zip(states, chances, strict=True)]
+    total = sum(chances)  # dividing by it makes a certain state exactly 1
+    bars = [(shortened(state), chance / total) for state, chance in zip(states, chances, strict=True)]
     if len(bars) <= _MOST_BARS:
         return bars
     ranked = sorted(range(len(bars)), key=chances.__getitem__, reverse=True)

@@ -13,9 +13,9 @@ from lecturenets.solutions.drawing.canvas import BODY, Canvas, Font, Picture
 from lecturenets.solutions.drawing.geometry import Box
 from lecturenets.solutions.labels import chance_text
 
-HEAT = colormaps["OrRd"]
-EXPLORED = {False: ink.FAINT, True: "#a9cdee"}  # by whether there is a breeze
-DARK_FROM = 0.65  # from this chance on, a square needs white figures
+_HEAT = colormaps["OrRd"]
+_EXPLORED = {False: ink.FAINT, True: "#a9cdee"}  # by whether there is a breeze
+_DARK_FROM = 0.65  # from this chance on, a square needs white figures
 
 _LARGEST_CELL, _LARGEST_GRID = 64.0, 720.0
 _SMALLEST_LABELLED = 30.0
@@ -33,9 +33,9 @@ def draw_heat_map(chances: PitChances) -> Picture:
     def box_of(square: Square) -> Box:
         return Box(grid.left + cell * (square[0] - 1), grid.bottom - cell * square[1], cell, cell)
 
-    colours = HEAT(np.array([chances.pits[square] for square in cave.squares]).reshape(cave.width, -1))
+    colours = _HEAT(np.array([chances.pits[square] for square in cave.squares]).reshape(cave.width, -1))
     for (x, y), breezy in cave.breezes.items():
-        colours[x - 1, y - 1] = to_rgba(EXPLORED[breezy])
+        colours[x - 1, y - 1] = to_rgba(_EXPLORED[breezy])
     _image(canvas, grid, colours.transpose(1, 0, 2))
     if cell >= _SMALLEST_LABELLED:
         for square in cave.squares:
@@ -59,7 +59,7 @@ def _image(canvas: Canvas, box: Box, colours: np.ndarray) -> None:
 def _label(canvas: Canvas, box: Box, chances: PitChances, square: Square) -> None:
     breezy, chance = chances.cave.breezes.get(square), chances.pits[square]
     if breezy is None:
-        font = Font(box.width / 4.4, ink.WHITE if chance >= DARK_FROM else ink.INK)
+        font = Font(box.width / 4.4, ink.WHITE if chance >= _DARK_FROM else ink.INK)
         canvas.text(box.centre, chance_text(chance), font)
     elif breezy:
         canvas.text(box.centre, "B", Font(box.width / 3.6, bold=True))
@@ -74,12 +74,12 @@ def _ticks(count: int, cell: float) -> list[int]:
 
 def _key(canvas: Canvas, left: float, top: float) -> None:
     scale = Box(left, top + 6, 14, _SCALE)
-    _image(canvas, scale, HEAT(np.linspace(0, 1, 256)[:, None]))
+    _image(canvas, scale, _HEAT(np.linspace(0, 1, 256)[:, None]))
     for share, text in ((0, "0: no pit"), (0.5, "0.5"), (1, "1: a pit")):
         canvas.text((left + 21, scale.bottom - share * _SCALE), text, BODY, "left")
     entries = (
-        ("breeze", EXPLORED[True], "none"),
-        ("no breeze", EXPLORED[False], "none"),
+        ("breeze", _EXPLORED[True], "none"),
+        ("no breeze", _EXPLORED[False], "none"),
         ("safest next step", "none", ink.INK),
     )
     for line, (text, fill, edge) in enumerate(entries):

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+import networkx as nx
+
 Links = list[list[int]]
 
 _SWEEPS = 8
@@ -24,20 +26,27 @@ class Layers:
     arrows: list[list[int]]  # the slots of each, from parent to child
 
 
-def depths(
-    parents: Sequence[Sequence[int]], children: Sequence[Sequence[int]], order: Sequence[int]
-) -> list[int]:
-    """A row for each node, below its parents, that keeps the arrows short. `order` has parents first."""
-    depth = [0] * len(parents)
-    for node in order:
-        depth[node] = max((depth[parent] + 1 for parent in parents[node]), default=0)
-    for _ in range(3):
-        for node in reversed(order):
-            if children[node] and len(children[node]) >= len(parents[node]):
-                depth[node] = min(depth[child] for child in children[node]) - 1
-        for node in order:
-            if parents[node] and len(parents[node]) >= len(children[node]):
-                depth[node] = max(depth[parent] for parent in parents[node]) + 1
+def depths(parents: Sequence[Sequence[int]], order: Sequence[int]) -> list[int]:
+    """A row for each node that makes the arrows as short as they can be. `order` has parents first.
+
+    This is the dual of a minimum-cost flow, and an arrow that carries flow spans one row exactly
+    (Gansner, Koutsofios, North and Vo, 1993).
+    """
+    graph = nx.DiGraph()
+    graph.add_nodes_from(order)
+    graph.add_edges_from(((parent, node) for node in order for parent in parents[node]), weight=-1)
+    nx.set_node_attributes(
+        graph, {node: graph.in_degree(node) - graph.out_degree(node) for node in order}, "demand"
+    )
+    flow = nx.min_cost_flow(graph)
+    steps = [(parent, node, 1) for node in order for parent in parents[node]]
+    steps += [(node, parent, -1) for parent, node, _ in reversed(steps) if flow[parent][node]]
+    depth, settled = [0] * len(parents), False
+    while not settled:
+        settled = True
+        for start, end, rows in steps:
+            if depth[end] < depth[start] + rows:
+                depth[end], settled = depth[start] + rows, False
     return depth
 
 

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+import networkx as nx
+
 from lecturenets.errors import TooLarge
 from lecturenets.model import Model
 from lecturenets.solutions.drawing.geometry import Size
@@ -16,7 +18,7 @@ _MAX_PASSES = 10_000
 _SLIDE = (960.0, 540.0)
 _PART_GAP = 26.0
 # Causes belong above their effects, so only a much better fit turns a picture on its side.
-_SIDEWAYS_GAIN = 1.8
+_SIDEWAYS_GAIN = 1.45
 
 
 def check_size(model: Model) -> None:
@@ -26,7 +28,7 @@ def check_size(model: Model) -> None:
             f"A picture of {nodes:,} variables and {arrows:,} arrows could not be read; "
             f"the limit is {MAX_NODES:,} variables and {MAX_ARROWS:,} arrows."
         )
-    depth = depths(model.parents, model.children, model.topological)
+    depth = model.derived(_depths)
     passes = sum(depth[node] - depth[parent] - 1 for node in range(nodes) for parent in model.parents[node])
     if passes > _MAX_PASSES:
         raise TooLarge(
@@ -37,7 +39,7 @@ def check_size(model: Model) -> None:
 
 def lay_out(model: Model, sizes: Sequence[Size]) -> Layout:
     """A box of each size and a route for each arrow, downward or, if that fits a slide far better, across."""
-    depth = depths(model.parents, model.children, model.topological)
+    depth = model.derived(_depths)
     parts = [(nodes, _layers_of(model, nodes, depth)) for nodes in _connected_parts(model)]
     downward = _packed([(nodes, placed(layers, [sizes[n] for n in nodes])) for nodes, layers in parts])
     if _shrinkage(downward) < _SIDEWAYS_GAIN:
@@ -48,13 +50,15 @@ def lay_out(model: Model, sizes: Sequence[Size]) -> Layout:
     return across if _shrinkage(across) * _SIDEWAYS_GAIN < _shrinkage(downward) else downward
 
 
+def _depths(model: Model) -> list[int]:
+    return depths(model.parents, model.topological)
+
+
 def _shrinkage(layout: Layout) -> float:
     return max(side / room for side, room in zip(layout.size, _SLIDE, strict=True))
 
 
 def _connected_parts(model: Model) -> list[list[int]]:
-    import networkx as nx
-
     graph = nx.Graph(dict(enumerate(map(list, model.parents))))
     return sorted(map(sorted, nx.connected_components(graph)), key=len, reverse=True)
 
