@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from lecturenets.errors import Error, ImpossibleEvidence, TooLarge, listed, shortened
 from lecturenets.homework import identities
 from lecturenets.homework.grading import Grade, Graded, Rules, grade_number, worst
+from lecturenets.homework.mistakes import assignments, structural
+from lecturenets.homework.mistakes.matching import Diagnosis
 from lecturenets.homework.verdicts import Verdict
 from lecturenets.inference import elimination
 from lecturenets.inference.answering import answer
@@ -28,7 +30,7 @@ from lecturenets.notation.answers import Numbers
 from lecturenets.notation.arithmetic import Quantity, terms_in
 from lecturenets.notation.events import observing, split
 from lecturenets.notation.numbers import decimal_text
-from lecturenets.notation.questions import Cell, Probability, Question, Side
+from lecturenets.notation.questions import Argmax, Blanket, Cell, Probability, Question, Separation, Side
 from lecturenets.notation.reading import Reader
 from lecturenets.notation.syntax import check_size
 from lecturenets.notation.text import clean
@@ -66,6 +68,8 @@ class Key:
         self.answer = answer(panel, question)
         self._tables: dict[Probability, NumberAnswer] = {}
         self._priors: dict[Probability, Cells] = {}
+        self._diagnoses: dict[NumberAnswer, Diagnosis] = {}
+        self._chances: dict[Cell, Cells] = {}
 
     def judge(self, text: str, claim: str | None = None) -> Verdict:
         """The verdict on the written answer `text`. Nothing in `text` makes this raise but a disagreement."""
@@ -89,26 +93,41 @@ class Key:
             dict(self.panel.skipped),
         )
 
-    def _plain(self, right: bool, written: str, *more: str) -> Judgement:
+    def _plain(self, right: bool, written: str, *more: str, notes: bool = True) -> Judgement:
         first, *others = self.answer.lines()
         first = first if right else f"{first}, not {shortened(written)}"
-        return Judgement("correct" if right else "wrong", [first, *others, *more, *self.answer.notes])
+        return Judgement("correct" if right else "wrong", [first, *others, *more, *self.answer.notes * notes])
 
     def _truth(self, key: TruthAnswer, text: str) -> Judgement:
         with reading():
             written = answers.read_truth(text)
-        return self._plain(written == key.truth, text)
+        if written == key.truth:
+            return self._plain(True, text)
+        # The note on an open path would repeat it, without the reasons.
+        return self._plain(
+            False, text, *self._paths, notes=key.truth or not isinstance(key.asked, Separation)
+        )
+
+    @cached_property
+    def _paths(self) -> list[str]:
+        assert isinstance(self.answer, TruthAnswer)
+        return structural.path_lines(self.answer)
 
     def _count(self, key: CountAnswer, text: str) -> Judgement:
         text = answers.chain_parts(text)[-1]
         with reading():
             written = answers.read_count(text)
-        return self._plain(written == key.count, text)
+        right = written == key.count
+        return self._plain(right, text, *([] if right else structural.count_lines(self.model, written)))
 
     def _names(self, key: NamesAnswer, text: str) -> Judgement:
         with reading():
             written = answers.read_names(self.model, text)
-        return self._plain(written == set(key.members), f"{{{variables_text(self.model, sorted(written))}}}")
+        if written == set(key.members):
+            return self._plain(True, text)
+        assert isinstance(key.asked, Blanket)
+        reasons = structural.blanket_lines(self.model, key.asked.variable, key.members, written)
+        return self._plain(False, f"{{{variables_text(self.model, sorted(written))}}}", *reasons)
 
     def _assignment(self, key: AssignmentAnswer, text: str) -> Judgement:
         question, best = key.asked, key.best
@@ -122,14 +141,24 @@ class Key:
                 raise Error(
                     f"It gives {listed(self.model.names[v] for v in extra)} a value that is not asked for."
                 )
-        if tuple(written[variable] for variable in question.variables) in best.assignments:
+        states = tuple(written[variable] for variable in question.variables)
+        if states in best.assignments:
             return self._plain(True, text)
-        asked = Probability(Side((), observing(written)), Side((), question.given))
-        cells = elimination.probabilities(self.model, asked, self.panel.limits)
+        if states not in self._chances:
+            asked = Probability(Side((), observing(written)), Side((), question.given))
+            self._chances[states] = elimination.probabilities(self.model, asked, self.panel.limits)
+        cells = self._chances[states]
         tied = best.more and near(cells.values[()], best.probability, cells.error + best.error)
-        return self._plain(
-            tied, text, f"The assignment written has probability {decimal_text(cells.values[()])}."
-        )
+        chance = f"The assignment written has probability {decimal_text(cells.values[()])}."
+        if not tied and self._own_best and all(written[v] in own for v, own in self._own_best.items()):
+            judgement = self._plain(False, text, chance, assignments.SENTENCE)
+            return replace(judgement, mistakes=["marginal_argmax"])
+        return self._plain(tied, text, chance)
+
+    @cached_property
+    def _own_best(self) -> dict[int, set[int]]:
+        assert isinstance(self.answer.asked, Argmax)
+        return assignments.own_best_states(self.model, self.answer.asked, self.panel.limits)
 
     def _number(self, key: NumberAnswer, text: str) -> Judgement:
         # A full stop may end the sentence.
@@ -164,11 +193,10 @@ class Key:
             )
         with reading():
             numbers = answers.read_numbers(self.model, question, vector)
-        return self._numbers(
-            key if numbers.question == question else self._table(numbers.question), numbers, text
-        )
+        table = key if numbers.question == question else self._table(numbers.question)
+        return self._numbers(table, numbers, text, diagnose=not step)
 
-    def _numbers(self, key: NumberAnswer, numbers: Numbers, text: str) -> Judgement:
+    def _numbers(self, key: NumberAnswer, numbers: Numbers, text: str, *, diagnose: bool) -> Judgement:
         truth = key.cells
         graded: dict[Cell, Graded] = {
             cell: grade_number(
@@ -186,13 +214,26 @@ class Key:
         overall = worst(graded.values())
         faulty = [cell for cell, result in graded.items() if result.grade != "correct"]
         single = len(numbers.cells) == 1
+
+        def as_written(cell: Cell) -> str:
+            return _written_text(numbers.cells[cell], text * single)
+
         lines = [
-            key.line(cell) + (f", not {_written_text(numbers.cells[cell], text * single)}" if faulty else "")
+            key.line(cell) + (f", not {as_written(cell)}" if faulty else "")
             for cell in (faulty or list(graded))[:_MOST_CELLS_SHOWN]
         ]
         if (more := len(faulty or graded) - _MOST_CELLS_SHOWN) > 0:
             lines.append(f"… and {more:,} more cells.")
-        return Judgement(overall.grade, [*lines, *filter(None, [overall.reason]), *key.notes])
+        findings = self._diagnosis(key).of(numbers.cells, faulty, as_written) if faulty and diagnose else []
+        mistakes = list(dict.fromkeys(mistake for finding in findings for mistake in finding.mistakes))
+        if overall.reason and "truncated" not in mistakes:
+            lines.append(overall.reason)
+        return Judgement(overall.grade, [*lines, *(f.sentence for f in findings), *key.notes], mistakes)
+
+    def _diagnosis(self, key: NumberAnswer) -> Diagnosis:
+        if key not in self._diagnoses:
+            self._diagnoses[key] = Diagnosis(key, self.panel.limits)
+        return self._diagnoses[key]
 
     def _identity(self, question: Probability, vector: Vector, text: str) -> Judgement:
         with reading():
