@@ -1,3 +1,4 @@
+import signal
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,6 +28,8 @@ def main(names: tuple[str, ...], seed: int, only: str | None, out: Path | None) 
     all. Each ratio is the fastest peer's time divided by ours.
     """
     prepare_console()
+    # As Ctrl-C, so that the workers are killed: inside pyAgrum, one cannot notice that we have gone.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         if not find_spec("pyagrum"):
             raise Error('The comparison needs pyAgrum: pip install -e ".[peers]"')

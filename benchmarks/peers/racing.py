@@ -3,19 +3,19 @@
 import math
 import statistics
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from benchmarks.peers.tables import Bar, Table, Target
 from lecturenets.bench.measuring import DROPPED, OK, Bench, Budget, Measurement, compare
 from lecturenets.bench.methods import Method
-from lecturenets.bench.peers import PYAGRUM, PYAGRUM_MARGINALS
+from lecturenets.bench.peers import PGMPY, PGMPY_MARGINALS, PYAGRUM, PYAGRUM_MARGINALS
 from lecturenets.bench.worker import OVER_TIME
 from lecturenets.bench.workloads import Workload
 
 # Only the fastest peer counts, so the others are stopped once they are clearly behind it.
 _BEHIND, _LEAST_SECONDS = 1.5, 0.7
-_OUR_SECONDS = 60
+_OUR_SECONDS = 120
 _LONG_SECONDS = 0.25
 _FRESH_ENGINES = (*PYAGRUM[1::2], *PYAGRUM_MARGINALS[1::2])
 
@@ -29,7 +29,7 @@ class Ratio:
 
     @property
     def is_bound(self) -> bool:
-        return self.peer.status != OK
+        return self.peer.status != OK and self.value > 0
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,7 @@ class Race:
     workload: Workload
     ours: Measurement
     peers: list[Measurement]
-
-    @property
-    def checked(self) -> bool:
-        return self.ours.status == OK and any(peer.status == OK for peer in self.peers)
+    checked: str = "no"  # whether a peer confirmed our answers: yes, in part or no
 
 
 def races(table: Table, seed: int, scratch: Path, only: Sequence[str] = ()) -> Iterator[Race]:
@@ -59,12 +56,30 @@ def races(table: Table, seed: int, scratch: Path, only: Sequence[str] = ()) -> I
                 else:
                     budget = _budget(table, _seconds_for_next(table, race.peers))
                     race.peers.append(bench.measure(peer, workload, budget, warm_up=warm_up))
-            compare(workload, [ours, *race.peers], table.tolerance)
-            yield race
+            yield replace(race, checked=_check(table, race, bench))
             if table.ladder:
                 fallen = {peer.method for peer in race.peers if peer.status != OK}
                 if ours.status != OK:
                     return
+
+
+def _check(table: Table, race: Race, bench: Bench) -> str:
+    workload, ours = race.workload, race.ours
+    compare(workload, [ours, *race.peers], table.tolerance)
+    if ours.status != OK:
+        return "no"
+    if any(peer.status == OK for peer in race.peers):
+        return "yes"
+    if PGMPY_MARGINALS not in table.peers:
+        return "no"
+    # Where no peer can give every marginal, pgmpy can still give one for each question.
+    witness = bench.measure(PGMPY, workload, Budget(table.seconds, patience=0, patience_for_three=0))
+    asked = [
+        {key[1:]: value for key, value in answer.items() if key[0] == question.variable}
+        for question, answer in zip(workload.questions, ours.answers, strict=True)
+    ]
+    compare(workload, [replace(ours, answers=asked), witness], table.tolerance)
+    return "in part" if witness.status == OK else "no"
 
 
 def _same_again(peer: Method, done: list[Measurement]) -> bool:

@@ -7,6 +7,8 @@ from benchmarks.peers.tables import Bar, Table, Target
 from lecturenets.bench.measuring import OK, Measurement
 from lecturenets.bench.units import time_text
 
+_CHECKS = {"yes": "", "in part": "one marginal a question checked", "no": "not checked: no peer finished"}
+
 
 def _time(result: Measurement) -> str:
     if result.seconds:
@@ -22,7 +24,7 @@ def line(table: Table, race: Race) -> str:
             text += f"   {found.peer.method:<22}{_time(found.peer):>10}{shown:>11}"
         else:
             text += f"   {'no peer':<43}"
-    remark = race.ours.note or ("" if race.checked else "not checked: no peer finished")
+    remark = race.ours.note or _CHECKS[race.checked]
     return f"{text}  {remark}".rstrip()
 
 
