@@ -8,7 +8,7 @@ from lecturenets.formats.files import PathLike, read_text
 from lecturenets.inference.wumpus import PitChances, pit_chances
 from lecturenets.limits import MAX_BYTES, MAX_TERMS, limits_of
 from lecturenets.models.arguments import Chance
-from lecturenets.notation.maps import LECTURE_MAP, CaveMap, Square, is_row, read_map, square_text
+from lecturenets.notation.maps import LECTURE_MAP, CaveMap, Square, is_map_text, read_map, square_text
 from lecturenets.notation.numbers import decimal_text
 from lecturenets.solutions.labels import chance_text
 
@@ -100,6 +100,6 @@ def _cave(source: PathLike | None, encoding: str | None) -> CaveMap:
         return read_map(LECTURE_MAP)
     if not isinstance(source, str | os.PathLike):
         raise Error(f"A map is a path or the text of a map, not {type(source).__name__}.")
-    if isinstance(source, str) and ("\n" in source or "\r" in source or is_row(source)):
+    if isinstance(source, str) and is_map_text(source):
         return read_map(source)
     return read_map(read_text(source, encoding), str(source))

@@ -55,9 +55,9 @@ def square_text(square: Square) -> str:
     return f"{square[0]},{square[1]}"
 
 
-def is_row(text: str) -> bool:
-    """Whether `text` holds squares and nothing else."""
-    return bool(text.strip()) and _KNOWN.issuperset(clean(text))
+def is_map_text(text: str) -> bool:
+    """Whether `text` is meant as a map, and not as the name of a file."""
+    return any(sign in text for sign in "?\n\r") or _KNOWN.issuperset(clean(text))
 
 
 def read_map(text: str, name: str = "map") -> CaveMap:

@@ -20,17 +20,19 @@ from lecturenets.solutions.labels import chance_text
 from lecturenets.solutions.tabulation import tabulated
 
 _MOST_VARIABLES, _MOST_ROWS, _MOST_COLUMNS = 40, 32, 12
+_MOST_ARROWS = 100
 _MOST_CELLS = 64
 _LONGEST_SIDE = 40
 
 _GRADE_COLOURS = {"correct": "#1a7f37", "close": "#9a6700", "wrong": "#cf222e", "unreadable": "#57606a"}
+_TABLE = "color:inherit;margin:0"
 _CELL = "padding:2px 8px;text-align:left"
 
 
 def model_html(model: Model) -> str:
     about, count = model.about, len(model.variables)
     parts = [_line(about.title, "font-weight:bold"), _line(about.story)]
-    if count <= _MOST_VARIABLES:
+    if count <= _MOST_VARIABLES and sum(map(len, model.parents)) <= _MOST_ARROWS:
         parts.append(_graph(model))
     else:
         parts.append(_line(f"{count:,} variables: {listed(model.names, most=_MOST_VARIABLES)}."))
@@ -107,7 +109,7 @@ def cave_html(chances: PitChances, title: str, advice: Iterable[str]) -> str:
         ]
         rows.append("<th></th>" + "".join(f'<th style="text-align:center">{x}</th>' for x in xs))
         body = "".join(f'<tr style="background:none">{row}</tr>' for row in rows)
-        grid = f'<table style="margin:0;border-collapse:separate;border-spacing:2px">{body}</table>'
+        grid = f'<table style="{_TABLE};border-collapse:separate;border-spacing:2px">{body}</table>'
     return _block([_line(title, "font-weight:bold"), grid, *map(_line, advice)])
 
 
@@ -127,7 +129,9 @@ def _table(header: Sequence[str], rows: Iterable[Iterable[str]]) -> str:
     body = "".join(
         "<tr>" + "".join(f'<td style="{_CELL}">{cell}</td>' for cell in row) + "</tr>" for row in rows
     )
-    return f'<table style="margin:0"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+    return (
+        f'<table style="{_TABLE}"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+    )
 
 
 def _line(text: str, style: str = "") -> str:

@@ -46,6 +46,8 @@ def test_the_heat_map_puts_each_chance_and_colour_on_its_square():
     ("arguments", "message"),
     [
         ({"map": 4}, "not int"),
+        ({"map": ""}, "no squares"),
+        ({"map": "B X ?"}, "map:1:3"),
         ({"map": "missing.txt"}, "missing.txt cannot be read"),
         ({"pit_prior": 20}, "from 0 to 1"),
         ({"pit_prior": float("nan")}, "from 0 to 1"),
