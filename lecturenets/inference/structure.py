@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Literal
 
-from lecturenets.model import Model, NoisyOr
+from lecturenets.model import Definition, Model, NoisyOr, build
 
 Shape = Literal["chain", "fork", "collider"]
 
@@ -28,21 +28,17 @@ def separated(
     given: Iterable[int],
     linked: Sequence[list[int]] = (),
 ) -> bool:
-    """d-separation. Each list in `linked` holds the variables of an observed compound event."""
-    import networkx as nx
+    """d-separation. Each list in `linked` holds the variables of an observed compound event.
 
+    Not networkx's `is_d_separator`, which queues a variable once for each path to it and never ends on a grid.
+    """
     observed = set(given)
-    first, second = set(left) - observed, set(right) - observed
-    if first & second or not (first and second):
-        return not (first & second)
-    graph = model.derived(digraph)
     if linked:
-        graph = graph.copy()
         # An observed event acts as an observed child of its variables.
-        for event, members in enumerate(linked, start=len(model.variables)):
-            graph.add_edges_from((member, event) for member in members)
-            observed.add(event)
-    return bool(nx.is_d_separator(graph, *sorted((first, second), key=len), observed))
+        families = [*model.parents, *map(tuple, linked)]
+        observed.update(range(len(model.parents), len(families)))
+        model = build(Definition(child, parents=parents) for child, parents in enumerate(families))
+    return Paths(model, observed).shortest_open(left, right) is None
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,10 +10,11 @@ from lecturenets.notation.vectors import without_tex
 
 EQUALS = r"[≈≃≅]|~=|(?<!!)==?"
 _INFIX = re.compile(r"[⊥⟂⫫]|_\|\|?_|\\perp|\\bot|\\indep")
-# `2b)`, `(a)`, `q1:`, `3.` or `Question 4:`, before a space or a question. The point of `0.5` ends no label.
+# `2b)`, `(a)`, `q1:`, `3.`, `Question 4:`, or a bare `1.2` before a question. The point of `0.5` ends no label.
 _LABEL = re.compile(
     r"\s*(?:[-*•]\s+)?(?:"
-    r"\((?P<enclosed>[\w.]{1,12})\)(?=\s+[^\s=*×/+⊥_-])"
+    r"(?P<bare>[Qq]?\d[\w.]{0,8})(?<!\.)\s+(?=[A-Za-z]\w*\()"
+    r"|\((?P<enclosed>[\w.]{1,12})\)(?=\s+[^\s=*×/+⊥_-])"
     r"|(?P<open>(?:[A-Za-z]+ (?=\d))?\w[\w.-]{0,30}?(?: ?\(\w{1,4}(?=\))|\(\w{1,4}\)(?=[.:]))?)"
     r"(?:\)[.:]?|:|\.(?!\d))(?!\s*(?:[=≈]|\w+\)))"
     r")\s*"
@@ -45,7 +46,7 @@ def sheet_lines(text: str) -> list[SheetLine]:
     lines = []
     for number, line in numbered_lines(text):
         match = _LABEL.match(line)
-        label = match and (match["enclosed"] or match["open"])
+        label = match and (match["bare"] or match["enclosed"] or match["open"])
         # In `P(b)` and `blanket(A)` the brackets belong to the question.
         if match and label and ("(" not in label or any(map(str.isdigit, label.partition("(")[0]))):
             label += ")" * (label.count("(") - label.count(")"))

@@ -30,7 +30,10 @@ class And:
     operands: tuple[Event, ...]
 
     def holds(self, world: World) -> bool:
-        return all(operand.holds(world) for operand in self.operands)
+        for operand in self.operands:  # noqa: SIM110 - a generator would double the depth of the stack
+            if not operand.holds(world):
+                return False
+        return True
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +41,10 @@ class Or:
     operands: tuple[Event, ...]
 
     def holds(self, world: World) -> bool:
-        return any(operand.holds(world) for operand in self.operands)
+        for operand in self.operands:  # noqa: SIM110 - a generator would double the depth of the stack
+            if operand.holds(world):
+                return True
+        return False
 
 
 Event = Is | Not | And | Or

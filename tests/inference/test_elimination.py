@@ -1,0 +1,165 @@
+import math
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import lecturenets as ln
+from lecturenets.formats.pgmpy_objects import import_pgmpy
+from lecturenets.inference.elimination.kernels import contract
+from lecturenets.inference.elimination.record import textbook_problem
+from lecturenets.model import Definition, build
+from lecturenets.notation.reading import read_event
+from tests.support import atomic_events, random_model
+
+seeds = given(st.integers(0, 10**6))
+
+
+def random_evidence(generator, model, most):
+    chosen = generator.sample(range(len(model.sizes)), generator.randint(0, most))
+    return {variable: generator.randrange(model.sizes[variable]) for variable in chosen}
+
+
+def named(model, evidence):
+    return {model.names[v]: model.variables[v].states[state] for v, state in evidence.items()}
+
+
+def consistent(model, evidence):
+    return [
+        (w, p) for w, p in model.derived(atomic_events) if p and all(w[v] == s for v, s in evidence.items())
+    ]
+
+
+@settings(max_examples=100)
+@seeds
+def test_posterior_and_marginals_give_the_definitions_answer(seed):
+    generator, model = random.Random(seed), random_model(seed, size=7, most_states=3, zeros=0.3)
+    for _ in range(6):
+        evidence = random_evidence(generator, model, 5)
+        worlds, given = consistent(model, evidence), named(model, evidence)
+        if not worlds:
+            for ask in [
+                ln.marginals,
+                *(lambda m, g, name=name: ln.posterior(m, name, g) for name in model.names),
+            ]:
+                with pytest.raises(ln.ImpossibleEvidence):
+                    ask(model, given)
+            continue
+        everything, total = ln.marginals(model, given), sum(p for _, p in worlds)
+        assert list(everything) == [name for name in model.names if name not in given]
+        for v, variable in enumerate(model.variables):
+            shares = [float(sum(p for w, p in worlds if w[v] == s) / total) for s in range(model.sizes[v])]
+            expected = pytest.approx(dict(zip(variable.states, shares, strict=True)), rel=1e-12, abs=0)
+            assert ln.posterior(model, variable.name, given) == expected
+            assert v in evidence or everything[variable.name] == expected
+
+
+@settings(max_examples=100)
+@seeds
+def test_argmax_finds_every_best_assignment(seed):
+    generator, model = random.Random(seed), random_model(seed, size=6, most_states=3, zeros=0.3)
+    evidence = random_evidence(generator, model, 2)
+    free = [v for v in range(6) if v not in evidence]
+    asked = generator.sample(free, generator.randint(1, len(free)))
+    weights = {}
+    for world, weight in consistent(model, evidence):
+        cell = tuple(model.variables[v].states[world[v]] for v in asked)
+        weights[cell] = weights.get(cell, 0) + weight
+    condition = ", ".join(f"{name}={state}" for name, state in named(model, evidence).items())
+    question = f"argmax({', '.join(model.names[v] for v in asked)} | {condition})"
+    if not weights:
+        with pytest.raises(ln.ImpossibleEvidence):
+            ln.query(model, question)
+        return
+    answer, best = ln.query(model, question), max(weights.values())
+    assert {tuple(tie.values()) for tie in answer.ties} == {cell for cell, w in weights.items() if w == best}
+    assert answer.probability == pytest.approx(float(best / sum(weights.values())))
+
+
+def test_mpe_on_a_long_chain_matches_viterbi():
+    model = ln.load("chain:3000")
+    scores = np.log(model.table(0).floats)
+    for variable in model.variables[1:]:
+        scores = (scores[:, None] + np.log(variable.table.floats)).max(axis=0)
+    world = [int(state == "false") for state in ln.query(model, "mpe()").value.values()]
+    assert sum(math.log(model.entry(v, world)) for v in range(3000)) == pytest.approx(scores.max(), abs=1e-8)
+
+
+@settings(max_examples=200)
+@seeds
+def test_the_kernels_agree_with_einsum_at_every_size(seed):
+    generator = np.random.default_rng(seed)
+    sizes = generator.choice([1, 2, 2, 3, 4, 7], generator.integers(2, 10))
+    sizes = sizes[np.cumprod(sizes) <= 60_000]
+    scopes = [
+        generator.permutation(len(sizes))[: generator.integers(0, len(sizes) + 1)].tolist()
+        for _ in range(generator.integers(1, 6))
+    ]
+    used = sorted({variable for scope in scopes for variable in scope})
+    result = generator.permutation(used)[: generator.integers(0, len(used) + 1)].astype(int).tolist()
+    arrays = [np.asarray(generator.integers(0, 5, sizes[scope][::-1]), float).T for scope in scopes]
+    expected = np.einsum(*(part for pair in zip(arrays, scopes, strict=True) for part in pair), result)
+    for convert in (np.asarray, lambda array: array.astype(int).astype(object)):
+        found = contract([convert(array) for array in arrays], scopes, result, int(np.prod(sizes[used])))
+        assert np.array_equal(found, expected)
+
+
+@pytest.mark.parametrize("source", ["bnlearn:alarm", "bnlearn:hailfinder", "bnlearn:water", "grid:9"])
+def test_larger_networks_agree_with_pgmpy(source):
+    model, generator = ln.load(source), random.Random(source)
+    engine = import_pgmpy().inference.VariableElimination(model.to_pgmpy())
+    for _ in range(3):
+        world = {}
+        for v in model.topological:
+            row = model.table(v).row([world[parent] for parent in model.parents[v]])
+            (world[v],) = generator.choices(range(len(row)), row)
+        chosen = generator.sample(sorted(world), 9)
+        given = named(model, {v: world[v] for v in chosen[3:]})
+        everything = ln.marginals(model, given)
+        for name in (model.names[v] for v in chosen[:3]):
+            expected = pytest.approx(
+                engine.query([name], given, show_progress=False).values.tolist(), abs=1e-12
+            )
+            assert list(ln.posterior(model, name, given).values()) == expected
+            assert list(everything[name].values()) == expected
+
+
+def test_marginals_fall_back_on_single_queries_when_one_pass_is_too_large():
+    # A child for each pair of 40 roots ties them all together, but each child has only two ancestors.
+    roots = [Definition(f"R{i}", table=np.array([0.25, 0.75])) for i in range(40)]
+    both = np.array([1.0, 0, 0, 1, 0, 1, 0, 1])
+    children = [
+        Definition(f"C{i}_{j}", parents=[f"R{i}", f"R{j}"], table=both) for i in range(40) for j in range(i)
+    ]
+    found = ln.marginals(build(roots + children), {"C1_0": True})
+    assert [found[name]["true"] for name in ("R0", "R5", "C5_0", "C6_5")] == pytest.approx(
+        [1, 0.25, 0.25, 1 / 16]
+    )
+
+
+def test_a_grid_is_swept_whatever_its_names_and_order():
+    grid = ln.load("grid:18")
+    definitions = [
+        Definition(v.name, v.states, [grid.names[p] for p in v.parents], v.table) for v in grid.variables
+    ]
+    random.Random(1).shuffle(definitions)
+    model = build(definitions)
+    plan = textbook_problem(model, [model.index["X_1_1"]], read_event(model, "x_18_18")).plan
+    assert plan.largest_factor <= 2**19
+
+
+def test_posterior_takes_names_and_never_guesses():
+    assert ln.posterior("burglary", "Alarm", {"Alarm": "true"}) == {"true": 1, "false": 0}
+    assert ln.posterior("burglary", "mary_calls", {"alarm": True}) == pytest.approx(
+        {"true": 0.7, "false": 0.3}
+    )
+    for variable, evidence in [
+        ("B", {}),
+        ("Alarm", {"Burglary": 2}),
+        ("Alarm", {"Nope": True}),
+        ("Alarm", "b"),
+    ]:
+        with pytest.raises(ln.Error):
+            ln.posterior("burglary", variable, evidence)
