@@ -1,0 +1,1 @@
+"""Approximate inference: prior sampling, rejection, likelihood weighting and Gibbs sampling, on NumPy."""

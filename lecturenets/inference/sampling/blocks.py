@@ -1,0 +1,127 @@
+"""Which variables a Gibbs chain must resample together, so that no zero in a table can cut it in two.
+
+A factor ties its variables unless the assignments that it allows are all the combinations of some states of
+each. Tied variables form a block. The possible worlds are then all the combinations of the blocks' possible
+assignments, and one sweep can lead from any of them to any other.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from math import prod
+
+import numpy as np
+
+from lecturenets.errors import Error, ImpossibleEvidence, listed
+from lecturenets.inference.sampling.draws import Columns, States
+from lecturenets.inference.sampling.factors import Factor, Tabulated, Tally
+from lecturenets.model import Model
+
+MAX_ASSIGNMENTS = 2**12
+_MOST_CANDIDATES = 2**22
+
+Domains = dict[int, States]
+
+
+def blocks_of(model: Model, free: Sequence[int], factors: Sequence[Factor]) -> list[Columns]:
+    """Each block, as a column for each of its variables with a row for each assignment that is possible."""
+    import networkx as nx
+
+    domains: Domains = {variable: np.arange(model.sizes[variable]) for variable in free}
+    zeros = [factor for factor in factors if isinstance(factor, Tabulated) and not factor.entries.all()]
+    for factor in factors:
+        if isinstance(factor, Tally):
+            _narrow_by_tally(model, factor, domains)
+    for factor in zeros:
+        _narrow(factor, domains)
+    ties = [factor for factor in zeros if not _allowed(factor, domains).all()]
+
+    position = {variable: rank for rank, variable in enumerate(free)}
+    groups = nx.utils.UnionFind(free)
+    completing: dict[int, list[Tabulated]] = defaultdict(list)
+    for factor in ties:
+        # A variable with one state left ties nothing.
+        loose = [variable for variable in factor.scope if len(domains[variable]) > 1] or factor.scope
+        groups.union(*loose)
+        completing[max(loose, key=position.__getitem__)].append(factor)
+    members: dict[int, list[int]] = defaultdict(list)
+    for variable in free:
+        members[groups[variable]].append(variable)
+    return [_assignments(model, block, domains, completing) for block in members.values()]
+
+
+def _allowed(factor: Tabulated, domains: Domains) -> States:
+    return np.asarray(factor.entries[np.ix_(*(domains[variable] for variable in factor.scope))] > 0)
+
+
+def _narrow(factor: Tabulated, domains: Domains) -> None:
+    """Drop the states that the factor rules out whatever its other variables are."""
+    allowed = _allowed(factor, domains)
+    if not allowed.any():
+        raise _impossible()
+    for axis, variable in enumerate(factor.scope):
+        others = tuple(other for other in range(allowed.ndim) if other != axis)
+        domains[variable] = domains[variable][allowed.any(axis=others)]
+
+
+def _narrow_by_tally(model: Model, tally: Tally, domains: Domains) -> None:
+    if tally.observed is None and (tally.certain or tally.settled):
+        raise _may_stick(model, tally.scope)
+    if tally.observed not in (None, tally.true):
+        if tally.settled:
+            raise _impossible()
+        for cause in tally.certain:
+            domains[cause] = np.array([1 - tally.causes[cause][0]])
+
+
+def _assignments(
+    model: Model, block: list[int], domains: Domains, completing: dict[int, list[Tabulated]]
+) -> Columns:
+    """Add one variable at a time, and drop the rows that a factor rules out as soon as it can judge them."""
+    columns: Columns = {}
+    count = 1
+    for variable in block:
+        states = domains[variable]
+        if prod((count, len(states), len(block))) > _MOST_CANDIDATES:
+            raise _may_stick(model, block)
+        columns = {v: column.repeat(len(states)) for v, column in columns.items()}
+        columns[variable] = np.tile(states, count)
+        possible = np.ones(count * len(states), bool)
+        for factor in completing.get(variable, ()):
+            index = tuple(domains[v] if len(domains[v]) == 1 else columns[v] for v in factor.scope)
+            possible &= factor.entries[index] > 0
+        columns = {v: column[possible] for v, column in columns.items()}
+        if not (count := int(possible.sum())):
+            raise _impossible()
+    if count > MAX_ASSIGNMENTS and len(block) > 1:
+        raise _may_stick(model, block)
+    return columns
+
+
+def anchors_of(model: Model, factors: Sequence[Factor], blocks: Sequence[Columns]) -> dict[int, int]:
+    """For each large noisy-OR without a leak, a cause that can always be switched on, and that state.
+
+    Such a noisy-OR forbids only the effect without any cause, and the anchor always leads round that.
+    """
+    loose = {v for block in blocks if len(block) == 1 for v, states in block.items() if len(states) == 2}
+    forced = {
+        v: int(states[0]) for block in blocks for v, states in block.items() if (states == states[0]).all()
+    }
+    anchors = {}
+    for tally in factors:
+        if isinstance(tally, Tally) and not tally.floor and tally.observed in (None, tally.true):
+            usable = [c for c, (present, _) in tally.causes.items() if c in loose or forced.get(c) == present]
+            if not usable:
+                raise _may_stick(model, tally.scope) if tally.scope else _impossible()
+            anchors[usable[0]] = tally.causes[usable[0]][0]
+    return anchors
+
+
+def _may_stick(model: Model, variables: Sequence[int]) -> Error:
+    return Error(
+        f"Gibbs sampling could get stuck: zeros in the tables tie {listed(model.names[v] for v in variables)} "
+        "together, and they are too many to resample at once. Use the method likelihood or rejection."
+    )
+
+
+def _impossible() -> ImpossibleEvidence:
+    return ImpossibleEvidence("The evidence has probability zero: the zeros in the tables rule it out.")

@@ -1,0 +1,205 @@
+"""Estimate a question by sampling, beside its exact answer where that is cheap."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from math import floor, log, log10, prod
+from typing import Any
+
+import numpy as np
+
+from lecturenets.errors import ImpossibleEvidence, TooLarge
+from lecturenets.inference import elimination
+from lecturenets.inference.answering import answer
+from lecturenets.inference.answers import NumberAnswer
+from lecturenets.inference.engines import Panel
+from lecturenets.inference.results import Cells, impossible
+from lecturenets.inference.sampling.draws import CHEAP, Request, Samples, holds
+from lecturenets.inference.sampling.methods import draw
+from lecturenets.inference.sampling.statistics import Estimated, Estimator
+from lecturenets.limits import amount
+from lecturenets.model import Model
+from lecturenets.notation.events import Event, Is, all_of
+from lecturenets.notation.numbers import equals_text
+from lecturenets.notation.questions import Cell, Probability, Side
+from lecturenets.notation.writing import cell_text, question_text
+
+MAX_CELLS, MAX_CONDITIONS = 1024, 32
+_FEW_EFFECTIVE = 100
+_SURPRISING = 4  # standard errors
+_TRACE_POINTS = 120
+
+_NAMES = {
+    "prior": "prior sampling",
+    "rejection": "rejection sampling",
+    "likelihood": "likelihood weighting",
+    "gibbs": "Gibbs sampling",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class _Run:
+    """The samples under one condition, and the event of each cell that they estimate."""
+
+    samples: Samples
+    log_evidence: float | None
+    events: dict[Cell, Event]
+
+
+class Estimate:
+    """`value`, `standard_error` and `exact` are floats or, for a table, dicts like `Answer.value`."""
+
+    def __init__(
+        self, model: Model, asked: Probability, n: int, method: str, generator: np.random.Generator
+    ) -> None:
+        self.model, self.asked, self.n, self.method = model, asked, n, method
+        _check_size(model, asked)
+        self._exact = _exactly(model, asked)
+        self._runs = self._sampled(generator)
+        self.cells: dict[Cell, Estimated] = {}
+        effective = []
+        for run in self._runs:
+            estimator = Estimator(run.samples, n, run.log_evidence)
+            effective.append(estimator.effective)
+            self.cells |= {c: estimator.of(holds(e, run.samples.columns, n)) for c, e in run.events.items()}
+        self.notes = tuple(self._notes(min(effective)))
+
+    def _sampled(self, generator: np.random.Generator) -> list[_Run]:
+        model, target, given, runs = self.model, self.asked.target, self.asked.given, []
+        for condition in model.assignments(given.variables):
+            evidence = _event(given, condition)
+            try:
+                samples = draw(self.method, Request(model, self.n, evidence, target.mentioned, generator))
+            except ImpossibleEvidence:
+                if not given.variables:
+                    raise
+                continue
+            events = {cell + condition: _event(target, cell) for cell in model.assignments(target.variables)}
+            known = None if samples.log_weights is None else _log_probability(model, evidence)
+            runs.append(_Run(samples, known, events))
+        if not runs:
+            raise impossible(model, given.event)
+        return runs
+
+    def _notes(self, effective: float) -> list[str]:
+        notes = [run.samples.remark for run in self._runs if run.samples.remark and len(self._runs) == 1]
+        if self.method == "likelihood":
+            notes.append(f"The weights make them worth about {effective:,.0f} of equal weight.")
+            if effective < min(_FEW_EFFECTIVE, self.n / 2):
+                notes.append(
+                    "That is too few to trust the standard error. Draw more, or try the method gibbs."
+                )
+        if self._exact is None:
+            return [*notes, "The exact value would be too dear to compute."]
+        if any(abs(self.exact_at(c) - e.value) > _SURPRISING * e.error for c, e in self.cells.items()):
+            notes.append(
+                f"The estimate is over {_SURPRISING} standard errors from the exact value. Draw more."
+            )
+        return [*notes, *self._exact.notes]
+
+    @property
+    def question(self) -> str:
+        return question_text(self.model, self.asked)
+
+    @property
+    def description(self) -> str:
+        each = " for each condition" * bool(self.asked.given.variables)
+        return f"{self.n:,} sample{'s' * (self.n > 1)}{each}, by {_NAMES[self.method]}"
+
+    def _as_answer(self, field: str) -> NumberAnswer:
+        values = {cell: Fraction(getattr(estimated, field)) for cell, estimated in self.cells.items()}
+        return NumberAnswer(self.model, self.asked, list, Cells(values, error=1))
+
+    @property
+    def value(self) -> Any:
+        return self._as_answer("value").value
+
+    @property
+    def standard_error(self) -> Any:
+        return self._as_answer("error").value
+
+    @property
+    def exact(self) -> Any:
+        """None if exact inference would be dear."""
+        return self._exact and self._exact.value
+
+    def exact_at(self, cell: Cell) -> float:
+        """NaN if it is not known."""
+        return float(self._exact.cells.values[cell]) if self._exact else np.nan
+
+    def trace(self, cell: Cell) -> dict[int, Estimated]:
+        """The estimate of `cell` from the first few samples, for ever more of them."""
+        run = next(run for run in self._runs if cell in run.events)
+        hits = holds(run.events[cell], run.samples.columns, self.n)
+        counts = np.unique(
+            np.geomspace(min(10, max(self.n // 10, 1)), self.n, _TRACE_POINTS).round()
+        ).tolist()
+        return {int(count): Estimator(run.samples, int(count), run.log_evidence).of(hits) for count in counts}
+
+    def lines(self) -> list[str]:
+        lines = []
+        for cell, estimated in self.cells.items():
+            places = 1 - floor(log10(estimated.error))
+            numbers = f"{estimated.value:.{places}f} ± {estimated.error:.{places}f}"
+            line = f"{cell_text(self.model, self.asked, cell)} ≈ {numbers}"
+            if self._exact:
+                exact = self._exact.cells
+                line += f"  (exact {equals_text(exact.values[cell], exact=exact.exact)})"
+            lines.append(line)
+        return [*lines, f"From {self.description}. ± is one standard error."]
+
+    def to_pandas(self) -> Any:
+        """A row for each cell, with its `estimate`, `standard_error` and `exact` value."""
+        import pandas as pd
+
+        labels = self._as_answer("value").to_pandas().iloc[:, :-1]
+        rows = [(e.value, e.error, self.exact_at(cell)) for cell, e in self.cells.items()]
+        return pd.concat(
+            [labels, pd.DataFrame(rows, columns=["estimate", "standard_error", "exact"])], axis=1
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "question": self.question,
+            "method": self.method,
+            "n": self.n,
+            "value": self._as_answer("value").to_json()["value"],
+            "standard_error": self._as_answer("error").to_json()["value"],
+            "exact": self._exact and self._exact.to_json()["value"],
+            "notes": list(self.notes),
+        }
+
+    def __repr__(self) -> str:
+        return "\n".join([*self.lines(), *self.notes])
+
+
+def _event(side: Side, states: Cell) -> Event:
+    return all_of([*map(Is, side.variables, states), side.event])
+
+
+def _check_size(model: Model, question: Probability) -> None:
+    for variables, most, what in (
+        (question.variables, MAX_CELLS, "cells"),
+        (question.given.variables, MAX_CONDITIONS, "conditions"),
+    ):
+        if (count := prod(model.sizes[variable] for variable in variables)) > most:
+            raise TooLarge(
+                f"The estimate would be a table of {amount(count)} {what}; the limit is {most:,}. "
+                "Ask about fewer whole variables."
+            )
+
+
+def _exactly(model: Model, question: Probability) -> NumberAnswer | None:
+    try:
+        found = answer(Panel(model, limits=CHEAP), question)
+    except TooLarge:
+        return None
+    assert isinstance(found, NumberAnswer)
+    return found
+
+
+def _log_probability(model: Model, event: Event) -> float | None:
+    with suppress(TooLarge):
+        chance = elimination.probabilities(model, Probability(Side((), event)), CHEAP, 0).values[()]
+        return log(chance.numerator) - log(chance.denominator)
+    return None
