@@ -26,6 +26,7 @@ _DELIMITERS = ",;\t|"
 _MOST_TITLE_ROWS = 50
 # Rows are coded a few at a time, so that a large file never exists as millions of strings.
 _ROWS_AT_ONCE = 500
+_MOST_DISTINCT = 30_000
 
 # A spreadsheet takes what follows an apostrophe for text. One that was there already gets a second, so that
 # reading undoes exactly what writing did.
@@ -49,7 +50,7 @@ class Spreadsheet:
 
     columns: list[Column]
     row_numbers: NDArray[np.intp]  # as a spreadsheet program shows them
-    short_rows: list[int]  # those that end early, and were filled with empty cells
+    notes: list[str]  # what was assumed in reading it
 
 
 def read_spreadsheet(
@@ -63,7 +64,8 @@ def read_spreadsheet(
     if suffix in _OTHER_WORKBOOKS:
         raise Error(f"{path} cannot be read: {suffix} files are not supported. Save it as .xlsx or CSV.")
     is_workbook = suffix in _WORKBOOKS
-    readings = worksheets(path) if is_workbook else _separations(read_text(path, encoding))
+    text = b"" if is_workbook else read_text(path, encoding).encode(errors="replace")
+    readings = worksheets(path) if is_workbook else {d: partial(_text_rows, text, d) for d in _DELIMITERS}
     headers = {name: _header(rows(), recognised) for name, rows in readings.items()}
     chosen = max(headers, key=lambda name: headers[name].fit, default=None)
     if chosen is None or not any(headers[chosen].cells):
@@ -73,20 +75,24 @@ def read_spreadsheet(
     if is_workbook and len(rivals) > 1:
         raise Error(f"{path}: the worksheets {listed(rivals)} fit equally well. Keep only the one to read.")
     body = _Body(str(path), header, ragged=is_workbook)
+    if not is_workbook and (repeated := _distinct_rows(text, chosen, header)):
+        return body.read(*repeated)
     return body.read(islice(readings[chosen](), header.number, None))
 
 
-def _separations(text: str) -> dict[str, Callable[[], Rows]]:
+def _lines(text: bytes) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(text), "utf-8")
+
+
+def _split(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
     # One overlong cell is its author's problem, not the whole file's.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
-    data = text.encode(errors="replace")
+    # Unless it is strict, a quote that is never closed swallows the rows after it.
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
 
-    def rows(delimiter: str) -> Rows:
-        lines = io.TextIOWrapper(io.BytesIO(data), "utf-8")
-        # Unless it is strict, a quote that is never closed swallows the rows after it.
-        return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
 
-    return {delimiter: partial(rows, delimiter) for delimiter in _DELIMITERS}
+def _text_rows(text: bytes, delimiter: str) -> Rows:
+    return _split(_lines(text), delimiter)
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +115,28 @@ def _header(rows: Rows, recognised: Callable[[list[str]], int]) -> _Header:
     return best
 
 
+def _distinct_rows(text: bytes, delimiter: str, header: _Header) -> tuple[Rows, NDArray[np.intp]] | None:
+    """Discrete data repeat a few lines, which are split once: those rows, and which of them each line is.
+
+    None unless the lines do repeat, and each is one whole row.
+    """
+    lines = _lines(text)
+    list(islice(_split(lines, delimiter), header.number))
+    coder: dict[str, int] = defaultdict(count().__next__)
+    parts = [np.empty(0, np.intp)]
+    while len(part := np.fromiter(map(coder.__getitem__, islice(lines, _MOST_DISTINCT)), np.intp)):
+        if len(coder) > _MOST_DISTINCT:
+            return None
+        parts.append(part)
+    try:
+        rows = list(_split(coder, delimiter))
+    except csv.Error:
+        return None
+    if len(rows) < len(coder) or any(len(row) not in (0, len(header.cells)) for row in rows):
+        return None
+    return iter(rows), np.concatenate(parts)
+
+
 class _Body:
     def __init__(self, source: str, header: _Header, *, ragged: bool) -> None:
         self.source, self.header, self.ragged = source, header, ragged
@@ -116,7 +144,7 @@ class _Body:
         self.short_rows: list[int] = []
         self.trailing: int | None = None  # empty cells beyond the header, which some programs add to each row
 
-    def read(self, rows: Rows) -> Spreadsheet:
+    def read(self, rows: Rows, order: NDArray[np.intp] | slice = slice(None)) -> Spreadsheet:
         coders: list[dict[Cell, int]] = [defaultdict(count().__next__) for _ in range(self.width)]
         parts = [[np.empty(0, np.intp)] for _ in coders]
         even = self._evened(rows)
@@ -124,15 +152,19 @@ class _Body:
             for part, coder, cells in zip(parts, coders, zip(*chunk, strict=True), strict=True):
                 part.append(np.fromiter(map(coder.__getitem__, cells), np.intp, len(chunk)))
         columns = [
-            Column(header, [_as_typed(cell) for cell in coder], np.concatenate(part))
+            Column(header, [_as_typed(cell) for cell in coder], np.concatenate(part)[order])
             for header, coder, part in zip(self.header.cells, coders, parts, strict=True)
         ]
         filled = np.zeros(len(columns[0].codes), bool)
         for column in columns:
             filled |= np.array([value != "" for value in column.values], bool)[column.codes]
-        if not filled.all():
+            if filled.all():
+                break
+        else:
             columns = [_only(column, filled) for column in columns]
-        return Spreadsheet(columns, np.flatnonzero(filled) + self.header.number + 1, self.short_rows)
+        short = listed(f"row {number}" for number in self.short_rows)
+        notes = [f"Cells are missing from {short}. They were taken to be the last ones."] if short else []
+        return Spreadsheet(columns, np.flatnonzero(filled) + self.header.number + 1, notes)
 
     def _evened(self, rows: Rows) -> Iterator[Sequence[Cell]]:
         number, width = self.header.number, self.width

@@ -53,7 +53,7 @@ def test_another_code_page_is_named(tmp_path):
 def test_rows_are_numbered_as_a_spreadsheet_shows_them(tmp_path):
     table = read(saved(tmp_path, 'Title\nid,p\na,"two\nlines"\n\nb\n'))
     assert table.row_numbers.tolist() == [3, 5]
-    assert table.short_rows == [5]
+    assert "missing from row 5." in table.notes[0]
 
 
 @pytest.mark.parametrize(

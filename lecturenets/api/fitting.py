@@ -1,0 +1,76 @@
+"""Learn a graph's numbers from data."""
+
+import os
+import re
+import sys
+import warnings
+from fractions import Fraction
+from typing import Any
+
+from lecturenets.errors import Error, located, shortened
+from lecturenets.formats.bn_reader import parse_bn
+from lecturenets.formats.bn_statements import ARROW
+from lecturenets.formats.files import PathLike
+from lecturenets.formats.registry import format_of
+from lecturenets.formats.spreadsheets import read_spreadsheet
+from lecturenets.inference import fitting
+from lecturenets.inference.observations import Data, data_of_frame, header_key
+from lecturenets.model import Model
+from lecturenets.models.sources import Source, load
+
+_GRAPH_TEXT = re.compile(rf"\n|{ARROW}")
+
+
+def fit(
+    graph: Source,
+    data: Any,
+    *,
+    smoothing: float | Fraction = 0,
+    skip_incomplete: bool = False,
+    encoding: str | None = None,
+) -> Model:
+    """The model with the arrows of `graph`, whose entries are exact ratios of the counts in `data`.
+
+    `graph` is any model, or text such as `"Rain -> Late"`. `data` is a DataFrame, or the path of a CSV, TSV
+    or xlsx file, with a column for each variable. `smoothing` is added to every count; 1 is Laplace's rule.
+    Without it, a parent combination that never occurs is an `Error`, as is an empty cell without
+    `skip_incomplete`. Whatever was assumed or left out is reported as a warning.
+    """
+    result = fit_with_notes(graph, data, smoothing, skip_incomplete, encoding)
+    for note in result.notes:
+        warnings.warn(note, stacklevel=2)
+    return result.model
+
+
+def fit_with_notes(
+    graph: Source, data: Any, smoothing: float | Fraction, skip_incomplete: bool, encoding: str | None
+) -> fitting.Fit:
+    added = _exact_smoothing(smoothing)
+    is_text = isinstance(graph, str) and _GRAPH_TEXT.search(graph) and not format_of(graph)
+    model = parse_bn(graph) if is_text else load(graph, encoding=encoding)
+    pandas = sys.modules.get("pandas")
+    if pandas is not None and isinstance(data, pandas.DataFrame):
+        return fitting.fit(model, data_of_frame(data), added, skip_incomplete=skip_incomplete)
+    if not isinstance(data, str | os.PathLike):
+        raise Error(f"data must be a DataFrame or a path, not {type(data).__name__}.")
+    table, notes = _read(data, model, encoding)
+    with located(str(data)):
+        result = fitting.fit(model, table, added, skip_incomplete=skip_incomplete)
+    return fitting.Fit(result.model, notes + result.notes)
+
+
+def _exact_smoothing(smoothing: object) -> Fraction:
+    try:
+        # Through its text, so that 0.1 is 1/10.
+        added = Fraction(str(int(smoothing) if isinstance(smoothing, bool) else smoothing))
+    except (ValueError, ZeroDivisionError):
+        added = Fraction(-1)
+    if added and not 1e-12 <= added <= 1e12:
+        raise Error(f"smoothing must be 0 or a positive number such as 1, not {shortened(str(smoothing))}.")
+    return added
+
+
+def _read(path: PathLike, model: Model, encoding: str | None) -> tuple[Data, list[str]]:
+    names = set(map(header_key, model.names))
+    table = read_spreadsheet(path, lambda cells: len(names.intersection(map(header_key, cells))), encoding)
+    return Data(table.columns, lambda position: f"row {table.row_numbers[position]}"), table.notes
