@@ -30,10 +30,7 @@ def read_class_file(path: Path, headers: Headers, encoding: str | None) -> Submi
         notes += more + student_notes(each, advice)
     if nameless := [submission.place for submission in each if submission.student == f"({submission.place})"]:
         notes.append(f"No student is named in {listed(nameless)}. The marks stand under the row's number.")
-    if table.short_rows:
-        short = listed(f"row {number}" for number in table.short_rows)
-        notes.append(f"Cells are missing from {short}. They were taken to be the last ones, and blank.")
-    return Submissions(each, notes, may_lack_zeros=not any(map(_keeps_zeros, columns)))
+    return Submissions(each, notes + table.notes, may_lack_zeros=not any(map(_keeps_zeros, columns)))
 
 
 def _keeps_zeros(column: Column) -> bool:

@@ -18,10 +18,8 @@ _STUDENT_HEADERS = (
     "youremail id studentname fullname name yourname user candidate"
 )
 # Beside each answer, forms tools put columns such as "Q1 [Score]" and "Feedback - Q1".
-_ASIDE = re.compile(
-    r"^(?:points?|score|feedback|right answer)\s*[-:\d]"
-    r"|\b(?:score|feedback|comments?|grade|working|explanation)\W*$"
-)
+_ASIDE = re.compile(r"^(?:points?|score|feedback|right answer)\s*[-:\d]|\[(?:score|feedback)\]$")
+_ASIDE_AFTER_NAME = re.compile(r"\W*(?:score|points|weight|feedback|comments?|working|explanation)\W*")
 _CALL = re.compile(r"\b[A-Za-z]+ ?\((?:[^()]|\([^()]*\))*+\)(?!\s*[=≈]\s*[\d.])")
 _LONGEST_HEADER = 1000
 
@@ -128,7 +126,7 @@ class Headers:
         elif _ASIDE.search(" ".join(words)):
             found = []
         elif start := leading(header, labels):
-            found = [(start[0], _Match.STARTS_WITH_NAME)]
+            found = [] if _ASIDE_AFTER_NAME.fullmatch(start[1]) else [(start[0], _Match.STARTS_WITH_NAME)]
         else:
             found = [(position, _Match.STATES_IT) for position in self._stated(header)]
         yield from ((position, match) for position, match in found if tasks[position].column is None)

@@ -12,6 +12,7 @@ from lecturenets.homework.marking.assignment import Task
 from lecturenets.homework.marking.results import Results, points_text
 from lecturenets.homework.marking.scoring import Mark
 from lecturenets.homework.mistakes import DESCRIPTIONS
+from lecturenets.inference.answers import NumberAnswer
 
 GRADES = ("correct", "close", "wrong", "blank", "unreadable")
 _MOST_BARS = 21
@@ -48,27 +49,33 @@ class QuestionSummary:
 def question_summaries(results: Results) -> list[QuestionSummary]:
     columns = zip(*(result.marks for result in results.each), strict=True)
     return [
-        QuestionSummary(task, Counter(mark.grade for mark in marks), _commonest(marks))
+        QuestionSummary(task, Counter(mark.grade for mark in marks), _commonest(task, marks))
         for task, marks in zip(results.assignment.tasks, columns, strict=True)
     ]
 
 
-def _commonest(marks: tuple[Mark, ...]) -> list[Commonest]:
+def _commonest(task: Task, marks: tuple[Mark, ...]) -> list[Commonest]:
     """An answer counts for its likeliest mistake. An unexplained one shows if several students gave it."""
     examples: dict[str, Counter[str]] = defaultdict(Counter)
     unexplained: Counter[str] = Counter()
-    for mark in marks:
-        if mark.mistakes:
-            examples[mark.mistakes[0]][mark.text] += 1
+    for mark, count in Counter(marks).items():
+        if description := _description(task, mark):
+            examples[description][mark.text] += count
         elif mark.grade == "wrong":
-            unexplained[mark.text] += 1
-    found = [
-        Commonest(texts.total(), DESCRIPTIONS[mistake], texts.most_common(1)[0][0])
-        for mistake, texts in examples.items()
-    ]
+            unexplained[mark.text] += count
+    found = [Commonest(texts.total(), said, texts.most_common(1)[0][0]) for said, texts in examples.items()]
     shared = unexplained.most_common(_MOST_UNEXPLAINED)
     found += [Commonest(count, "Matches no known mistake", text) for text, count in shared if count > 1]
     return sorted(found, key=lambda mistake: -mistake.count)[:_MOST_MISTAKES]
+
+
+def _description(task: Task, mark: Mark) -> str:
+    if mark.mistakes:
+        return DESCRIPTIONS[mark.mistakes[0]]
+    if mark.grade != "wrong" or isinstance(task.key.answer, NumberAnswer):
+        return ""
+    # A structural mistake has no id. Its explanation follows the right answer.
+    return next(iter(mark.message.splitlines()[len(task.key.answer.lines()) :]), "")
 
 
 def distribution(results: Results) -> list[tuple[Fraction, int]]:

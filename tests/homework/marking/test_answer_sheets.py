@@ -1,0 +1,50 @@
+import pytest
+
+import lecturenets as ln
+
+
+@pytest.mark.parametrize(
+    ("sheet", "grades"),
+    [
+        ("q1: 0.284\nq2: no", "correct correct"),
+        ("Name: student01\nHomework 3\n2) no\n1. 0.5  # a guess", "wrong correct"),
+        ("Q1 = 0.284\nq2 no", "correct correct"),
+        ("Question 1\n0.284\n\nQuestion 2:\nno", "correct correct"),
+        ("B ⊥ E | A = yes\nP(b | m, j) = 0.284", "correct wrong"),
+        ("(a) P(b | j, m) = 0.284\n(b) independent(B; E | A) = no", "correct correct"),
+        ("1) P(b | j, m)\n   = 0.00059224 / 0.0020841\n   = 0.284\n2) no", "correct correct"),
+        ("1) P(b | j, m)?\nAnswer: 0.284\n2)\nindependent(B; E | A) = no", "correct correct"),
+        ("0.284\nyes", "correct wrong"),
+        ("P(j, m) = 0.0021\nP(b | j, m) = 0.284\nq2: no", "correct correct"),
+        ("q1: 0.284\nThat was hard.\nq2: no", "correct correct"),
+        ("q2: no", "blank correct"),
+        ("q1:\nq2: no", "blank correct"),
+        ("", "blank blank"),
+        # Nothing unsure costs points without a person having looked.
+        ("0.284", "unreadable unreadable"),
+        ("student one\n1", "unreadable unreadable"),
+        ("q1: 0.284\nq1: 0.5\nq2: no", "unreadable correct"),
+        ("q1: 0.00059\nso it is 0.284\nq2: no", "unreadable correct"),
+        ("q1: 0.284\nq3: no", "correct unreadable"),
+        ("q1: P(m | e) = 0.284\nq2: no", "unreadable correct"),
+    ],
+)
+def test_lines_are_matched_by_label_then_by_question_then_by_order(mark, sheet, grades):
+    assert mark(sheet, name="student01.txt").answers()["grade"].tolist() == grades.split()
+
+
+def test_a_folder_has_a_sheet_for_each_student_and_no_sheet_stops_the_run(mark, tmp_path):
+    folder = tmp_path / "sheets"
+    (folder / "c").mkdir(parents=True)
+    (folder / "a.txt").write_text("q1: 0,284\r\nq2: no", encoding="utf-16")
+    (folder / "b.pdf").write_bytes(b"%PDF-1.4")
+    (folder / "c" / "upload.txt").write_text("q2: no")
+    (folder / "d.txt").write_bytes(b"\x01\x00\x00\x02")
+    (folder / ".DS_Store").write_bytes(b"\0")
+    table = mark(folder).to_pandas().fillna(-1)
+    assert table.to_numpy().tolist() == [["a", 1, 2, 3], ["b", -1, -1, 0], ["c", 0, 2, 2], ["d", -1, -1, 0]]
+    with pytest.raises(ln.Error, match="klingon"):
+        mark(folder, encoding="klingon")
+    (folder / "a.md").write_text("q1: 0.3")
+    with pytest.raises(ln.Error, match=r'"a" \(a.md and a.txt\)'):
+        mark(folder)
