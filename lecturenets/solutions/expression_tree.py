@@ -15,7 +15,7 @@ from lecturenets.model import Model
 from lecturenets.notation.events import variables_in
 from lecturenets.notation.questions import Cell, Probability, Side
 from lecturenets.solutions.formulas import Math, math
-from lecturenets.solutions.goals import goal_of, working_limits
+from lecturenets.solutions.goals import bound_variables, goal_of, working_limits
 from lecturenets.solutions.symbols import Symbols, probability
 
 MOST_NODES = 160
@@ -75,7 +75,7 @@ def recorded(run: Sum, joint: Side, limits: Limits) -> Recording:
         totals[tuple([world[variable] for variable in (*run.variables, *run.hidden[: depth - 1])])] = total
 
     table = run.table(working_limits(limits), observer)
-    grower = _Grower(run, totals, min(len(table), MOST_CELLS))
+    grower = _Grower(run, joint, totals, min(len(table), MOST_CELLS))
     trees = []
     for cell, value in islice(table.items(), MOST_CELLS):
         states = dict(zip(run.variables, cell, strict=True))
@@ -87,9 +87,9 @@ def recorded(run: Sum, joint: Side, limits: Limits) -> Recording:
 class _Grower:
     """Lays the recorded sums out. A stage is one factor or one Σ of the nested sum, from left to right."""
 
-    def __init__(self, run: Sum, totals: dict[Cell, Fraction], cells: int) -> None:
+    def __init__(self, run: Sum, joint: Side, totals: dict[Cell, Fraction], cells: int) -> None:
         self.run, self.totals, self.model = run, totals, run.model
-        self.symbols = run.model.derived(Symbols)
+        self.symbols, self.bound = run.model.derived(Symbols), bound_variables(run.hidden, joint)
         # Each is a level, and a variable whose factor stands there, or None for the Σ that follows them.
         self.stages = [(d, v) for d, level in enumerate(run.levels) for v in (*level.factors, None)][:-1]
         self.shown, nodes, branches = 0, 0, cells
@@ -139,7 +139,7 @@ class _Grower:
         variable = self.run.hidden[depth]
         worlds = [world | {variable: state} for state in range(self.model.sizes[variable])]
         below = tuple(node for each in worlds for node in self.branch(stage + 1, each, inside_repeat))
-        return (Node("sum", self.symbols.sigma([variable], [variable]), value, below, None, repeated),)
+        return (Node("sum", self.symbols.sigma([variable], self.bound), value, below, None, repeated),)
 
     def _entry(self, factor: int, world: dict[int, int]) -> Fraction:
         # The enumerator does not sum over a variable with one state.

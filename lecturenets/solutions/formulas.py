@@ -112,7 +112,7 @@ def separated(parts: Iterable[Atom], separator: str, most: int = MOST_TERMS) -> 
 
 
 def times(values: Sequence[Fraction]) -> Math:
-    return separated(map(number, values or [1]), " × ")
+    return separated(map(number, values or [Fraction(1)]), " × ")
 
 
 def plus(terms: Sequence[Atom]) -> Math:

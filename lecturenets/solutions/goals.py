@@ -1,12 +1,13 @@
 """Which joint probabilities a question comes down to: one, a vector to normalise, or a ratio of two."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from math import prod
 from typing import Literal
 
 from lecturenets.limits import Limits
 from lecturenets.model import Model
-from lecturenets.notation.events import all_of, split
+from lecturenets.notation.events import all_of, split, variables_in
 from lecturenets.notation.questions import Probability, Side
 
 _MOST_RIVALS = 16
@@ -22,6 +23,11 @@ class Goal:
     picked: dict[int, int]  # values that were asked for, and are read off the normalised vector
     joints: tuple[Side, ...]
 
+    @property
+    def whole(self) -> Probability:
+        """The distribution that normalising gives."""
+        return Probability(Side(self.query), self.question.given)
+
 
 def goal_of(model: Model, question: Probability, *, picking: bool = True) -> Goal:
     """With `picking`, P(b | j) is one entry of P(B | j), as on the slides. Otherwise it is a ratio."""
@@ -36,6 +42,11 @@ def goal_of(model: Model, question: Probability, *, picking: bool = True) -> Goa
         return Goal(question, "normalised", query, picked, (Side(query + given.variables, given.event),))
     above = Side(question.variables, all_of([target.event, given.event]))
     return Goal(question, "ratio", target.variables, {}, (above, given))
+
+
+def bound_variables(hidden: Iterable[int], joint: Side) -> set[int]:
+    """Those in lower case under a Σ. One that the event names keeps its capital, so that b stays true."""
+    return set(hidden) - set(variables_in(joint.event))
 
 
 def working_limits(limits: Limits) -> Limits:

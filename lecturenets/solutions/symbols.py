@@ -123,4 +123,5 @@ def commas(parts: Iterable[Atom]) -> Math:
 
 
 def probability(target: Sequence[Atom], given: Sequence[Atom] = ()) -> Math:
-    return math("P(", commas(target), *([" | ", commas(given)] if given else []), ")")
+    condition: list[Atom] = [" | ", commas(given)] if given else []
+    return math("P(", commas(target), *condition, ")")

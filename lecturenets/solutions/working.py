@@ -1,17 +1,22 @@
 """What each method is given, and what it hands back."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice
+from math import prod
 
 from lecturenets.inference.answers import Answer
 from lecturenets.inference.engines import Panel
-from lecturenets.limits import Limits
+from lecturenets.limits import Limits, amount
 from lecturenets.model import Model
 from lecturenets.notation.questions import Cell
-from lecturenets.solutions.blocks import Block
+from lecturenets.solutions.blocks import Block, Grid, Line, cut
 from lecturenets.solutions.symbols import Symbols
 
 MOST_ROWS = 32
+# Tables up to this size are worked out cell by cell.
+MOST_WORKED_CELLS = 4096
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +33,12 @@ class Task:
     def panel(self) -> Panel:
         return Panel(self.model, limits=self.limits)
 
+    def cells(self, variables: Iterable[int]) -> int:
+        return prod(self.model.sizes[variable] for variable in variables)
+
+    def worlds(self, variables: Sequence[int]) -> Iterable[dict[int, int]]:
+        return (states_of(variables, cell) for cell in self.model.assignments(variables))
+
 
 @dataclass(frozen=True, slots=True)
 class Working:
@@ -36,10 +47,26 @@ class Working:
     blocks: list[Block]
     table: dict[Cell, Fraction] | None
 
+    def after(self, *blocks: Block) -> "Working":
+        return Working([*blocks, *self.blocks], self.table)
+
 
 @dataclass(frozen=True, slots=True)
 class Worked:
-    """The steps to the answer to a whole question."""
+    """The steps to the answer to a whole question, and the answer that they reach."""
 
     blocks: list[Block]
     answer: Answer | None
+    method: str | None = None
+
+
+def states_of(variables: Iterable[int], cell: Cell) -> dict[int, int]:
+    return dict(zip(variables, cell, strict=True))
+
+
+def first_rows(
+    headers: Sequence[Line], rows: Iterable[Sequence[Line]], count: int, most: int = MOST_ROWS
+) -> list[Block]:
+    """A table of `count` rows, of which only those that are shown are ever made."""
+    grid = Grid(headers, list(islice(rows, most)))
+    return [grid, cut(f"{amount(count - most)} more rows")] if count > most else [grid]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from math import prod
+from itertools import islice
 
 from lecturenets.errors import TooLarge
 from lecturenets.inference.enumeration import Sum
@@ -11,28 +11,31 @@ from lecturenets.notation.questions import Probability, Side
 from lecturenets.solutions.blocks import Block, Heading, Line, Outline, cut, equation, inline, say
 from lecturenets.solutions.expression_tree import Node, recorded
 from lecturenets.solutions.formulas import Atom, Math, math, number, plus, separated, times
-from lecturenets.solutions.goals import goal_of
-from lecturenets.solutions.methods.normalising import bound_variables, roles, solved
+from lecturenets.solutions.goals import bound_variables, goal_of, working_limits
+from lecturenets.solutions.methods.normalising import roles, solved
 from lecturenets.solutions.symbols import probability
-from lecturenets.solutions.working import Task, Working
+from lecturenets.solutions.working import MOST_ROWS, MOST_WORKED_CELLS, Task, Working, states_of
 
 
 def by_enumeration(task: Task, question: Probability) -> Working:
-    working = solved(task, goal_of(task.model, question), partial(enumerated, task))
-    return Working([*roles(task, question), *working.blocks], working.table)
+    return solved(task, goal_of(task.model, question), partial(_enumerated, task)).after(
+        *roles(task, question)
+    )
 
 
-def enumerated(task: Task, joint: Side) -> Working:
+def _enumerated(task: Task, joint: Side) -> Working:
     run = Sum(task.model, joint.variables, joint.event)
+    if not run.hidden and not run.levels[0].conditions and task.cells(joint.variables) <= MOST_WORKED_CELLS:
+        return _products(task, run, joint)
     blocks = _sums(task, run, joint)
     try:
         recording = recorded(run, joint, task.limits)
     except TooLarge:
-        terms = amount(prod(task.model.sizes[variable] for variable in (*run.variables, *run.hidden)))
+        terms = amount(task.cells((*run.variables, *run.hidden)))
         return Working([*blocks, cut(f"the expression tree, which has {terms} terms")], None)
     entries = [entry for tree in recording.trees for entry in _branch(tree.children[0], 0, [tree.formula])]
     nodes = [node for tree in recording.trees for node in _nodes(tree)]
-    blocks += [Heading("The expression tree" if run.hidden else "The numbers"), Outline(entries)]
+    blocks += [Heading("The expression tree"), Outline(entries)]
     if any(node.kind == "cut" for node in nodes):
         blocks.append(cut("the subtrees marked …, of which only the values are shown"))
     if left_out := len(recording.table) - len(recording.trees):
@@ -43,6 +46,30 @@ def enumerated(task: Task, joint: Side) -> Working:
             cost += " Each repeated subtree was computed again; variable elimination computes it once."
         blocks.append(say(cost))
     return Working(blocks, recording.table)
+
+
+def _products(task: Task, run: Sum, joint: Side) -> Working:
+    """The network's semantics: with nothing hidden, one entry from each table, in the order asked."""
+    symbols, blocks = task.symbols, list[Block]()
+    try:
+        table = run.table(working_limits(task.limits))
+    except TooLarge:
+        return Working([*_sums(task, run, joint), cut("the product for each cell")], None)
+    variables = list(dict.fromkeys([*joint.mentioned, *run.levels[0].factors]))
+    for cell, value in islice(table.items(), MOST_ROWS // 4):
+        states = dict.fromkeys(variables, 0) | run.observed | states_of(joint.variables, cell)
+        blocks.append(
+            equation(
+                probability(symbols.side(joint, states)),
+                separated((symbols.entry(variable, states) for variable in variables), " "),
+                times([task.model.entry(variable, states) for variable in variables]),
+                number(value),
+            )
+        )
+    if len(table) > len(blocks):
+        blocks.append(cut(f"the same for {len(table) - len(blocks):,} more cells"))
+    opening = say("Nothing is hidden, so multiply one entry from each variable's table:")
+    return Working(blocks, table).after(Heading("The product"), opening)
 
 
 def _sums(task: Task, run: Sum, joint: Side) -> list[Block]:
@@ -59,11 +86,7 @@ def _sums(task: Task, run: Sum, joint: Side) -> list[Block]:
         nested += here
     product = separated(factors, " ")
     if not run.hidden:
-        blocks: list[Block] = [
-            Heading("The product"),
-            say("There is nothing to sum over. Take one table entry for each variable:"),
-            equation(left, product),
-        ]
+        blocks: list[Block] = [Heading("The product"), equation(left, product)]
     else:
         sigmas = separated((symbols.sigma([variable], bound) for variable in run.hidden), " ", most=8)
         whole = probability([*symbols.side(joint), *symbols.terms(run.hidden, {}, bound)])
@@ -95,19 +118,17 @@ def _branch(first: Node, depth: int, lead: list[Math]) -> Iterator[tuple[int, Li
         chain += chain[-1].children
     last = chain[-1]
     numbers = [node.value if node.number is None else node.number for node in chain]
-    labels = separated((math(n.formula, " …") if n.kind == "sum" else n.formula for n in chain), " ")
-    if len(chain) == 1 and last.kind == "sum":
-        steps: list[Atom] = [labels, number(first.value)]
-    else:
-        steps = [labels, times(numbers), number(first.value)]
-    line: Line = (inline(*lead, *steps),)
-    if again := [position for position, node in enumerate(chain) if node.repeated and node.kind == "factor"]:
-        part = separated((node.formula for node in chain[again[0] :]), " ")
-        line = (*line, "  (repeated: ", part, ")")
-    yield depth, line
+    labels = [math(node.formula, " …") if node.kind == "sum" else node.formula for node in chain]
+    steps = (separated(labels, " "), times(numbers), number(first.value))
+    if first.kind != "sum":
+        yield depth, inline(*lead, *steps)
+        depth, lead = depth + 1, []
+    for position, node in enumerate(chain):
+        if node.repeated and node.kind == "factor":
+            yield depth, ("repeated: ", inline(separated(labels[position:], " "), number(node.value)))
     if last.kind == "sum":
         terms = plus([number(child.value) for child in last.children])
-        total = inline(math(last.formula, " …"), terms, number(last.value))
-        yield depth + 1, (total, "  (repeated)" if last.repeated else "")
+        total = inline(*lead, labels[-1], terms, number(last.value))
+        yield depth, (total, "  (repeated)" if last.repeated else "")
         for child in last.children:
-            yield from _branch(child, depth + 2, [])
+            yield from _branch(child, depth + 1, [])

@@ -1,17 +1,15 @@
 """The frame that the methods share: reduce a question to joint probabilities, then normalise or divide."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, product
 
-from lecturenets.notation.events import variables_in
-from lecturenets.notation.questions import Cell, Probability, Side
+from lecturenets.notation.questions import Cell, Probability, Side, true_first
 from lecturenets.solutions.blocks import Block, Heading, cut, equation, items, say
-from lecturenets.solutions.formulas import Math, decimal, math, number, over, plus, vector
+from lecturenets.solutions.formulas import MOST_TERMS, Math, decimal, math, number, over, plus, vector
 from lecturenets.solutions.goals import Goal
-from lecturenets.solutions.symbols import commas, probability
-from lecturenets.solutions.working import Task, Working
+from lecturenets.solutions.symbols import probability
+from lecturenets.solutions.working import Task, Working, states_of
 
 Table = dict[Cell, Fraction]
 
@@ -46,7 +44,7 @@ def roles(task: Task, question: Probability) -> list[Block]:
         items(
             [
                 f"Query: {symbols.names(question.target.mentioned)}",
-                ("Evidence: ", commas(symbols.side(question.given)) if question.given else "none"),
+                f"Evidence: {symbols.names(question.given.mentioned)}",
                 f"Hidden: {symbols.names(v for v in model.topological if v in relevant and v not in named)}",
             ]
         )
@@ -73,30 +71,25 @@ def _opening(task: Task, goal: Goal) -> list[Block]:
         return []
     return [
         say("Find the joint probability for each value of the query. Then α makes them add up to 1:"),
-        equation(symbols.question(_whole(goal)), math("α ", joints[0])),
+        equation(symbols.question(goal.whole), math("α ", joints[0])),
     ]
-
-
-def _whole(goal: Goal) -> Probability:
-    return Probability(Side(goal.query), goal.question.given)
 
 
 def normalised(task: Task, goal: Goal, weights: Table, *, joint: bool = True) -> Working:
     """Scale `weights` to 1 for each condition. Unless they are `joint`, they lack a constant factor."""
     count, given = len(goal.query), goal.question.given
-    rows: dict[Cell, Table] = defaultdict(dict)
-    for cell, weight in weights.items():
-        rows[cell[count:]][cell[:count]] = weight
+    entries = list(product(*(true_first(task.model, variable) for variable in goal.query)))
+    rows = {
+        condition: {entry: weights[entry + condition] for entry in entries}
+        for condition in task.model.assignments(given.variables)
+    }
     blocks: list[Block] = [Heading("Normalise")]
-    order = (
-        task.symbols.terms(goal.query, dict(zip(goal.query, c, strict=True)))
-        for c in next(iter(rows.values()))
-    )
-    labels = [commas(parts) if count == 1 else math("(", commas(parts), ")") for parts in islice(order, 25)]
-    if len(labels) < 25:
-        blocks.append(say("The entries are in the order ", vector(labels), "."))
+    if task.cells(goal.query) <= MOST_TERMS:
+        labels = [task.symbols.values(states_of(goal.query, cell)) for cell in entries]
+        order = vector(label if count == 1 else math("(", label, ")") for label in labels)
+        blocks.append(say("The entries are in the order ", order, "."))
     for condition, row in islice(rows.items(), _MOST_SHOWN):
-        blocks += _one_vector(task, goal, dict(zip(given.variables, condition, strict=True)), row, joint)
+        blocks += _one_vector(task, goal, states_of(given.variables, condition), row, joint)
     if len(rows) > _MOST_SHOWN:
         blocks.append(cut(f"the same for {len(rows) - _MOST_SHOWN:,} more conditions"))
     free, wanted = count - len(goal.picked), tuple(goal.picked.values())
@@ -118,7 +111,7 @@ def _one_vector(task: Task, goal: Goal, states: dict[int, int], row: Table, join
     blocks: list[Block] = [
         equation(f"1 / {alpha}", *([evidence] if joint else []), *added),
         equation(
-            symbols.question(_whole(goal), states),
+            symbols.question(goal.whole, states),
             math(f"{alpha} ", vector(map(number, row.values()))),
             vector(number(weight / total) for weight in row.values()),
             vector(decimal(weight / total) for weight in row.values()),
@@ -138,13 +131,8 @@ def _divided(task: Task, goal: Goal, above: Table, below: Table) -> Working:
     table = {cell: value / below[cell[count:]] for cell, value in above.items() if below[cell[count:]]}
     blocks: list[Block] = [Heading("Divide")]
     for cell in islice(table, _MOST_SHOWN):
-        left = task.symbols.question(question, dict(zip(question.variables, cell, strict=True)))
+        left = task.symbols.question(question, states_of(question.variables, cell))
         blocks.append(_quotient(left, above[cell], below[cell[count:]]))
     if len(table) > _MOST_SHOWN:
         blocks.append(cut(f"the same for {len(table) - _MOST_SHOWN:,} more cells"))
     return Working(blocks, table)
-
-
-def bound_variables(hidden: list[int], joint: Side) -> set[int]:
-    """Those written in lower case under a Σ. One that the event names keeps its capital, so b stays true."""
-    return set(hidden) - set(variables_in(joint.event))

@@ -65,7 +65,7 @@ def escaped(text: str) -> str:
 def _character(character: str) -> str:
     if character in _TEXT or " " <= character <= "~":
         return _TEXT.get(character, character)
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     if not (marks and (base.isascii() or base in _TEXT) and all(mark in _ACCENTS for mark in marks)):
         return rf"{CODE_POINT}{{{ord(character):04X}}}"
     letter = _TEXT.get(base, base)

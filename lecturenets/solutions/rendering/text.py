@@ -1,5 +1,6 @@
 """Terminal text, wrapped to a fixed width."""
 
+import re
 import textwrap
 import unicodedata
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from lecturenets.solutions.formulas import plain
 
 WIDTH = 100
 _GLUE = "\0"
+_BEFORE_NUMBER = re.compile(r"(?<=[=≈]) (?=\d)")
 
 
 def document(title: str, blocks: Sequence[Block]) -> str:
@@ -38,7 +40,8 @@ def block_lines(block: Block) -> list[str]:
 
 def _wrapped(line: Line, first: str = "", later: str = "", width: int = WIDTH) -> list[str]:
     wrapper = textwrap.TextWrapper(width, first, later, break_long_words=False, break_on_hyphens=False)
-    return [part.replace(_GLUE, " ") for part in wrapper.wrap(line_text(line, _GLUE))]
+    text = _BEFORE_NUMBER.sub(_GLUE, line_text(line, _GLUE))
+    return [part.replace(_GLUE, " ") for part in wrapper.wrap(text)]
 
 
 def _underlined(text: str, rule: str) -> list[str]:

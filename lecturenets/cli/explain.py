@@ -1,0 +1,64 @@
+from pathlib import Path
+
+import click
+
+import lecturenets as ln
+from lecturenets.cli import options
+from lecturenets.formats.files import write_text
+
+_FORMATS = ("text", "markdown", "latex", "html")
+_BY_EXTENSION = {".txt": "text", ".md": "markdown", ".tex": "latex", ".html": "html", ".htm": "html"}
+
+
+@click.command("explain")
+@options.model
+@click.argument("question")
+@click.option(
+    "--method",
+    metavar="NAME",
+    help="bayes, joint, chain_rule, enumeration, elimination, fringe or noisy_or.",
+)
+@click.option("--order", metavar="A,E", help="Your own order, for elimination or the chain rule.")
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(_FORMATS, case_sensitive=False),
+    help="[default: by the extension of --out, or text]",
+)
+@click.option("--out", metavar="FILE", help="Write the solution to a .txt, .md, .tex or .html file.")
+@options.max_terms
+@options.max_bytes
+@options.encoding
+def command(
+    source: str,
+    question: str,
+    method: str | None,
+    order: str | None,
+    style: str | None,
+    out: str | None,
+    max_terms: int,
+    max_bytes: int,
+    encoding: str | None,
+) -> None:
+    """Show the working for any question that query takes.
+
+    \b
+      lecturenets explain burglary "P(B | j, m)"
+      lecturenets explain burglary "P(B | j, m)" --order A,E --out solution.html
+      lecturenets explain burglary "parameters()" --order M,J,A,B,E
+    """
+    style = style or ("text" if out is None else _BY_EXTENSION.get(Path(out).suffix.lower()))
+    if style is None:
+        raise ln.Error(
+            f"The name {out} does not tell the format. End it in .txt, .md, .tex or .html, or add --format."
+        )
+    model = ln.load(source, encoding=encoding)
+    solution = ln.explain(model, question, method, order, max_terms=max_terms, max_bytes=max_bytes)
+    document = getattr(solution, f"to_{style}")()
+    if out is not None:
+        write_text(out, document)
+    elif style == "html":
+        # The page says that it is UTF-8, whatever the console is.
+        print(document.encode("ascii", "xmlcharrefreplace").decode(), end="")
+    else:
+        print(document, end="")

@@ -1,0 +1,180 @@
+"""The chain rule in any order: the conditions that drop out, the network that results, and its size."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from lecturenets.errors import Error, TooLarge
+from lecturenets.inference import independence, structure
+from lecturenets.inference.answers import CountAnswer
+from lecturenets.limits import amount
+from lecturenets.model import Model, Table
+from lecturenets.model.tables import BadRow
+from lecturenets.notation.questions import Independence, Probability, Side
+from lecturenets.solutions.blocks import Block, Heading, Line, cut, equation, inline, say
+from lecturenets.solutions.formulas import MOST_TERMS, Math, math, number, separated
+from lecturenets.solutions.methods.counting import comparison, count, total
+from lecturenets.solutions.methods.enumeration import by_enumeration
+from lecturenets.solutions.symbols import probability
+from lecturenets.solutions.working import MOST_WORKED_CELLS, Task, Worked, Working, first_rows
+
+_MOST_REORDERED = 100
+
+
+@dataclass(frozen=True, slots=True)
+class _Factorisation:
+    parents: dict[int, tuple[int, ...]]  # in the order of the expansion
+    counts: list[int]
+    blocks: list[Block]
+
+
+def by_chain_rule(task: Task, question: Probability) -> Working:
+    named = [*question.target.mentioned, *question.given.mentioned]
+    relevant = task.model.ancestors(named)
+    result = _factorised(task, _order(task, named) or [v for v in task.model.topological if v in relevant])
+    if not task.model.has_numbers:
+        return Working(result.blocks, None)
+    changed = {v: parents for v, parents in result.parents.items() if not _same(task, v, parents)}
+    network = _rebuilt(task, changed, list(result.parents))
+    if network is None:
+        return Working([*result.blocks, cut("the tables of that network")], None)
+    rebuilt = Task(network, task.limits)
+    tables = _tables(rebuilt, list(changed)) if changed else []
+    return by_enumeration(rebuilt, question).after(*result.blocks, *tables, Heading("Put the numbers in"))
+
+
+def parameters_by_chain_rule(task: Task, found: CountAnswer) -> Worked:
+    everything = task.model.topological
+    result = _factorised(task, _order(task, everything) or everything)
+    if (needed := sum(result.counts)) == found.count:
+        return Worked(result.blocks, found)
+    note = f"That is for the network in this order. The model as it was given has {amount(found.count)}."
+    return Worked(result.blocks, replace(found, count=needed, remarks=lambda: [note]))
+
+
+def _order(task: Task, needed: Sequence[int]) -> Sequence[int] | None:
+    if task.order is not None and (missing := sorted(set(needed) - set(task.order))):
+        raise Error(f"The order leaves out {task.symbols.names(missing)}, which the chain rule needs too.")
+    return task.order
+
+
+def _same(task: Task, variable: int, parents: Sequence[int]) -> bool:
+    return set(parents) == set(task.model.parents[variable])
+
+
+def _parents(task: Task, order: Sequence[int]) -> dict[int, tuple[int, ...]]:
+    """For each variable, those before it that cannot be dropped."""
+    model, position = task.model, {variable: index for index, variable in enumerate(order)}
+    if all(position.get(parent, len(order)) < position[v] for v in order for parent in model.parents[v]):
+        return {variable: model.parents[variable] for variable in order}
+    if len(order) > _MOST_REORDERED:
+        raise TooLarge(
+            f"The chain rule would need to reorder {len(order):,} variables; the limit is {_MOST_REORDERED}. "
+            "Put every variable after its parents, or leave the order out."
+        )
+    return {
+        variable: tuple(
+            other
+            for other in order[:index]
+            if structure.Paths(model, set(order[:index]) - {other}).shortest_open([variable], [other])
+        )
+        for index, variable in enumerate(order)
+    }
+
+
+def _needed_by_numbers(task: Task, variable: int, parents: tuple[int, ...]) -> tuple[int, ...]:
+    for parent in parents:
+        others = tuple(other for other in parents if other != parent)
+        test = Independence(Side((variable,)), Side((parent,)), Side(others))
+        if independence.decide(task.panel, test).independent:
+            parents = others
+    return parents
+
+
+def _factorised(task: Task, order: Sequence[int]) -> _Factorisation:
+    model, symbols, parents = task.model, task.symbols, _parents(task, order)
+    reason = "the graph d-separates it from the variable, given the conditions that stay"
+    # The graph of a joint table has every arrow, so only its numbers can show independence.
+    if model.about.joint and task.cells(order) <= MOST_WORKED_CELLS:
+        parents = {variable: _needed_by_numbers(task, variable, kept) for variable, kept in parents.items()}
+        reason = "the numbers make the variable independent of it, given the conditions that stay"
+    own = structure.parameters(model)
+    counts = [
+        own[v] if _same(task, v, kept) else structure.table_parameters(model, v, kept)
+        for v, kept in parents.items()
+    ]
+
+    def full(index: int) -> Math:
+        return symbols.factor(order[: index + 1], {})
+
+    def row(index: int) -> list[Line]:
+        variable = order[index]
+        dropped = [other for other in order[:index] if other not in parents[variable]]
+        kept = symbols.factor((*parents[variable], variable), {})
+        return [
+            full(index),
+            symbols.variables(dropped) if dropped else "none",
+            kept,
+            math(count(counts[index])),
+        ]
+
+    left = probability(symbols.terms(order, {}))
+    # `separated` shows only the first terms and the last.
+    written = [index for index in range(len(order)) if index < MOST_TERMS or index == len(order) - 1]
+    arrows = [math(symbols.variable(p), " → ", symbols.variable(v)) for v in order for p in parents[v]]
+    blocks: list[Block] = [
+        Heading("Expand"),
+        say("Each variable is conditioned on all that come before it. This holds in any order:"),
+        equation(left, separated(map(full, written), " ")),
+        Heading("Drop conditions"),
+        say(f"A condition drops out if {reason}."),
+        *first_rows(["Factor", "Dropped", "What stays", "Numbers"], map(row, range(len(order))), len(order)),
+        equation(left, separated((symbols.factor((*parents[v], v), {}) for v in order), " ")),
+        Heading("The network"),
+        say("Its arrows: ", separated(arrows, ", ", most=60) if arrows else "none", "."),
+        total(counts),
+        comparison(task, order, sum(counts)),
+    ]
+    if sum(counts) > sum(own) and len(order) == len(own):
+        blocks.append(say(f"The model's own order needs only {amount(sum(own))}: causes first saves more."))
+    return _Factorisation(parents, counts, blocks)
+
+
+def _rebuilt(task: Task, changed: dict[int, tuple[int, ...]], order: list[int]) -> Model | None:
+    """The same distribution over `order`, as the new network. None if its tables are too dear."""
+    model, variables = task.model, list(task.model.variables)
+    if sum(task.cells((variable, *parents)) for variable, parents in changed.items()) > MOST_WORKED_CELLS:
+        return None
+    for variable, parents in changed.items():
+        cells, size = (
+            task.panel.probabilities(Probability(Side((variable,)), Side(parents))),
+            model.sizes[variable],
+        )
+        # A row whose condition is impossible never counts, so any distribution will do.
+        rows = [
+            [cells.values.get((state, *condition), Fraction(1, size)) for state in range(size)]
+            for condition in model.assignments(parents)
+        ]
+        try:
+            table = Table.of_rows(rows, (*(model.sizes[parent] for parent in parents), size))
+        except BadRow:
+            return None
+        if not cells.exact:
+            return None
+        variables[variable] = replace(variables[variable], parents=parents, table=table)
+    return Model(tuple(variables), model.index, tuple(dict.fromkeys([*order, *model.topological])))
+
+
+def _tables(task: Task, changed: list[int]) -> list[Block]:
+    families = [(*task.model.parents[variable], variable) for variable in changed]
+    rows = (
+        [inline(task.symbols.factor(family, world), number(task.model.entry(family[-1], world)))]
+        for family in families
+        for world in task.worlds(family)
+    )
+    return [
+        say(
+            "Its new tables follow from the model, by elimination. An impossible condition gets an even row."
+        ),
+        *first_rows(["Entry"], rows, sum(map(task.cells, families))),
+    ]

@@ -1,0 +1,99 @@
+"""Independence: first what the graph guarantees, then what the numbers say."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from lecturenets.errors import TooLarge, listed
+from lecturenets.inference.answers import TruthAnswer
+from lecturenets.inference.independence import joint_question, observed_variables
+from lecturenets.model import BOOLEAN, Model, Variable
+from lecturenets.notation.numbers import decimal_text
+from lecturenets.notation.questions import Cell, Independence, Probability, Separation
+from lecturenets.solutions.blocks import Block, Heading, Line, cut, inline, say
+from lecturenets.solutions.formulas import math, number, times
+from lecturenets.solutions.methods.paths import path_steps
+from lecturenets.solutions.working import MOST_ROWS, MOST_WORKED_CELLS, Task, Worked, first_rows, states_of
+
+
+def separation_steps(task: Task, found: TruthAnswer) -> Worked:
+    assert isinstance(found.asked, Separation)
+    blocks, blocked = path_steps(task.model, found.asked.left, found.asked.right, found.asked.given)
+    return Worked(blocks, replace(found, truth=blocked))
+
+
+def independence_steps(task: Task, found: TruthAnswer) -> Worked:
+    assert isinstance(found.asked, Independence)
+    question = found.asked
+    if task.model.about.joint:
+        blocks: list[Block] = [say("The model is a joint table, so only its numbers can tell.")]
+    else:
+        blocks = [Heading("The graph"), *_by_graph(task.model, question)]
+    if not task.model.has_numbers:
+        return Worked(blocks, found)
+    test, holds = _by_numbers(task, question)
+    return Worked(
+        [*blocks, Heading("The numbers"), *test], found if holds is None else replace(found, truth=holds)
+    )
+
+
+def _by_graph(model: Model, question: Independence) -> list[Block]:
+    observed, linked = observed_variables(question)
+    blocks: list[Block] = []
+    if linked:
+        count, model = len(model.variables), _with_children(model, linked)
+        observed += range(count, len(model.variables))
+        names = listed(model.names[count:])
+        blocks.append(say(f"A compound condition acts as an observed child of its variables: here {names}."))
+    return blocks + path_steps(model, question.left.mentioned, question.right.mentioned, observed)[0]
+
+
+def _with_children(model: Model, families: list[list[int]]) -> Model:
+    variables, index, name = list(model.variables), dict(model.index), "Condition"
+    while any(existing.startswith(name) for existing in index):
+        name += "_"
+    for position, parents in enumerate(families, start=1):
+        index[label := f"{name}{position}"] = len(variables)
+        variables.append(Variable(label, BOOLEAN, tuple(parents), None, label, BOOLEAN))
+    return Model(tuple(variables), index, (*model.topological, *range(len(model.variables), len(variables))))
+
+
+def _by_numbers(task: Task, question: Independence) -> tuple[list[Block], bool | None]:
+    """The product rule cell by cell, and whether it holds; None if that could not be settled exactly."""
+    symbols, both = task.symbols, joint_question(question)
+    parts = [both, *(Probability(side, question.given) for side in (question.left, question.right))]
+    names = list(map(symbols.question, parts))
+    product = math(names[1], " ", names[2])
+    blocks: list[Block] = [say("They are independent if ", inline(names[0], product), " for every value.")]
+    try:
+        tables = (
+            list(map(task.panel.probabilities, parts))
+            if task.cells(both.variables) <= MOST_WORKED_CELLS
+            else []
+        )
+    except TooLarge:
+        tables = []
+    if not tables or not all(table.exact for table in tables):
+        return [*blocks, cut("that test, which is too large to do exactly")], None
+
+    def numbers(cell: Cell) -> list[Fraction]:
+        states = states_of(both.variables, cell)
+        return [
+            table.values[tuple(states[v] for v in part.variables)]
+            for table, part in zip(tables, parts, strict=True)
+        ]
+
+    def row(cell: Cell) -> list[Line]:
+        together, one, other = values[cell]
+        equal = "no" if cell in failing else "yes"
+        if cell in failing and number(together).text == number(one * other).text:
+            equal = f"no, by {decimal_text(abs(together - one * other), 3)}"
+        label = [symbols.values(states_of(both.variables, cell))] if cell else []
+        return [*label, math(number(together)), inline(times([one, other]), number(one * other)), equal]
+
+    values = {cell: numbers(cell) for cell in tables[0].values}
+    failing = {cell for cell, (together, one, other) in values.items() if together != one * other}
+    # In a table that is cut, a counterexample must be among the rows shown.
+    cells = sorted(values, key=lambda cell: len(values) > MOST_ROWS and cell not in failing)
+    headers: list[Line] = [*["Values"] * bool(both.variables), names[0], product, "Equal"]
+    verdict = "One unequal row is enough to show dependence." if failing else "The two agree in every row."
+    return [*blocks, *first_rows(headers, map(row, cells), len(cells)), say(verdict)], not failing
