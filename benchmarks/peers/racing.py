@@ -57,10 +57,10 @@ def races(table: Table, seed: int, scratch: Path, only: Sequence[str] = ()) -> I
                     budget = _budget(table, _seconds_for_next(table, race.peers))
                     race.peers.append(bench.measure(peer, workload, budget, warm_up=warm_up))
             yield replace(race, checked=_check(table, race, bench))
-            if table.ladder:
+            if table.growing:
                 fallen = {peer.method for peer in race.peers if peer.status != OK}
-                if ours.status != OK:
-                    return
+            if table.ladder and ours.status != OK:
+                return
 
 
 def _check(table: Table, race: Race, bench: Bench) -> str:

@@ -50,6 +50,7 @@ class Table:
     patience: float = 0.2  # the seconds for which a measurement is repeated
     tolerance: float = TOLERANCE
     takes_models: bool = True
+    growing: bool = False  # a peer that is stopped is dropped from the larger sizes
     ladder: bool = False  # the figure is the largest size solved
 
 
@@ -129,6 +130,7 @@ TABLES = {
         # With one question, a fresh engine and a reused one are the same.
         (*PYAGRUM_MARGINALS[::2], PGMPY_MARGINALS),
         (Target(Bar(6, 3), Bar(20)),),
+        growing=True,
     ),
     "shuffled": Table(
         "Corner to corner and back, on grids with shuffled names",
@@ -143,6 +145,7 @@ TABLES = {
         calls.POSTERIOR,
         (*PYAGRUM[::2], PGMPY),
         (Target(Bar(22), Bar(26)),),
+        growing=True,
         ladder=True,
     ),
     "process": Table(

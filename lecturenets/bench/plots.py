@@ -27,7 +27,7 @@ _LOOKS = {
 }
 _TITLES = {
     "seconds": "Time",
-    "work": "Terms, or elimination's products",
+    "work": "Terms or multiplications",
     "multiplications": "Multiplications",
     "largest_factor": "Cells of the largest factor",
     "peak_bytes": "Peak memory",
@@ -133,7 +133,11 @@ def _dots(axes: Any, rows: Any, column: str) -> None:
         colour, marker = _LOOKS[method]
         heights = own.workload.map(places) + 0.16 * ((len(methods) - 1) / 2 - position)
         axes.plot(
-            own[column].where(own[column] <= _HIGHEST_COUNT), heights, marker, color=colour, markersize=8
+            own[column].where(own[column].between(0, _HIGHEST_COUNT, "right")),
+            heights,
+            marker,
+            color=colour,
+            markersize=8,
         )
         if column == "seconds":
             stops = heights[_is_stop(own)]
@@ -141,7 +145,7 @@ def _dots(axes: Any, rows: Any, column: str) -> None:
         else:
             beyond = heights[own[column] > _HIGHEST_COUNT]
             axes.plot([_HIGHEST_COUNT] * len(beyond), beyond, ">", color=colour, fillstyle="none")
-    if column == "seconds":
+    if column == "seconds" and _is_stop(rows).any():
         axes.axvline(budget, color=_GREY, linestyle="--", linewidth=1, zorder=1)
     labels = [f"{name} ({size:,})" for name, size in zip(networks.workload, networks["size"], strict=True)]
     axes.set_yticks(list(places.values()), labels)

@@ -19,7 +19,7 @@ _COLUMNS = {
     **dict.fromkeys(["peak_bytes", "terms", "multiplications", "largest_factor", "stopped_after"], float),
     "note": str,
 }
-HEADERS = ["workload", "method", "time", "spread", "memory", "terms", "mult.", "factor"]
+HEADERS = ["method", "time", "spread", "memory", "terms", "mult.", "factor"]
 
 
 def frame_of(rows: Sequence[dict[str, Any]], budget: Budget) -> Any:
@@ -40,13 +40,14 @@ def _number(value: float) -> str:
 
 
 def table_rows(frame: Any) -> list[list[str]]:
-    """The cells under HEADERS. A method is shown up to the size at which it stopped."""
+    """The size or network, and the cells under HEADERS. A method is shown until it stops."""
     lines, last = [], None
     for row in frame[frame.status != DROPPED].itertuples():
         timed = row.status == OK
         spread = f"±{(row.upper_quartile - row.lower_quartile) / 2 / row.seconds:.0%}" if row.runs > 1 else ""
         counts = [_shown(count_text, count) for count in (row.terms, row.multiplications, row.largest_factor)]
-        name, time = row.workload * (row.workload != last), time_text(row.seconds) if timed else row.status
+        name = row.workload.rpartition(":")[2] * (row.workload != last)
+        time = time_text(row.seconds) if timed else row.status
         lines.append([name, row.method, time, spread, _shown(memory_text, row.peak_bytes), *counts])
         last = row.workload
     return lines
@@ -58,8 +59,13 @@ def _shown(text: Callable[[float], str], value: float) -> str:
 
 def stops(frame: Any) -> list[str]:
     """Where each method stopped, and why."""
-    stopped = frame[~frame.status.isin([OK, DROPPED])]
-    return [f"{row.method} at {row.workload}: {row.note}" for row in stopped.itertuples()]
+    lines = []
+    for _, alike in frame[~frame.status.isin([OK, DROPPED])].groupby(["method", "status"], sort=False):
+        first, more = alike.iloc[0], len(alike) - 1
+        lines.append(
+            f"{first.method} at {first.workload}: {first.note}" + f" Likewise at {more} more." * bool(more)
+        )
+    return lines
 
 
 def agreement(frame: Any) -> str:

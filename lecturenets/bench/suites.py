@@ -39,7 +39,12 @@ class Suite:
 _THREE = (ENUMERATION, ELIMINATION, PGMPY)
 # On networks of a realistic size, only the sums that leave out what is irrelevant have a chance.
 _PRACTICAL = (NESTED_SUMS, ELIMINATION, PGMPY)
-_SIZES, _QUICK_SIZES = (4, 8, 12, 16, 20, 24, 32, 48, 100, 300, 1000), (4, 8, 12, 32, 100)
+_SIZES, _QUICK_SIZES = (4, 8, 12, 16, 20, 24, 32, 48, 100, 300, 1000), (4, 8, 16, 48, 100)
+
+
+def _by_variables(name: str, title: str, model: str, quick_sizes: Sequence[int] = _QUICK_SIZES) -> Suite:
+    return Suite(name, title, "variables", _THREE, partial(workloads.generated, model), _SIZES, quick_sizes)
+
 
 SUITES = {
     suite.name: suite
@@ -62,33 +67,9 @@ SUITES = {
             (2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 18, 20, 22),
             (2, 3, 6, 10),
         ),
-        Suite(
-            "chain",
-            "A chain",
-            "variables",
-            _THREE,
-            partial(workloads.generated, "chain"),
-            _SIZES,
-            _QUICK_SIZES,
-        ),
-        Suite(
-            "polytree",
-            "A polytree, given its leaves",
-            "variables",
-            _THREE,
-            partial(workloads.generated, "polytree"),
-            _SIZES,
-            (4, 8, 16, 48, 100),
-        ),
-        Suite(
-            "random",
-            "A random network, given its leaves",
-            "variables",
-            _THREE,
-            partial(workloads.generated, "random_network"),
-            _SIZES,
-            (4, 8, 16, 48, 100),
-        ),
+        _by_variables("chain", "A chain", "chain", (4, 8, 12, 32, 100)),
+        _by_variables("polytree", "A polytree, given its leaves", "polytree"),
+        _by_variables("random", "A random network, given its leaves", "random_network"),
         Suite(
             "naive_bayes",
             "Naive Bayes, given half the effects",
@@ -96,7 +77,7 @@ SUITES = {
             _THREE,
             partial(workloads.generated, "naive_bayes", every=2),
             _SIZES,
-            (4, 8, 16, 48, 100),
+            _QUICK_SIZES,
         ),
         Suite(
             "noisy_or",

@@ -12,6 +12,7 @@ from lecturenets import models
 from lecturenets.model import Definition, Model, Table, build
 from lecturenets.models.arguments import boolean, seeded
 from lecturenets.models.standard import bnlearn_model
+from lecturenets.notation.names import evidence_named
 from lecturenets.notation.writing import value_text, values_text
 
 Square = tuple[int, int]
@@ -149,10 +150,13 @@ def _beside(square: Square) -> list[Square]:
     return [(x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)]
 
 
-def _exploration(side: int, generator: random.Random) -> tuple[list[Square], set[Square]]:
+def _exploration(side: int, seed: int) -> tuple[list[Square], set[Square]]:
     """Half of a random cave's squares, the nearest that can be walked to from 1,1, and the cave's pits."""
-    squares = list(product(range(1, side + 1), range(1, side + 1)))
+    # Outward from 1,1, so that a larger cave extends a smaller one and the plots show growth, not luck.
+    squares = sorted(product(range(1, side + 1), range(1, side + 1)), key=max)
+    attempts = random.Random(seed)
     while True:
+        generator = random.Random(attempts.random())
         pits = {square for square in squares[1:] if generator.random() < _PIT_PRIOR}
         unvisited, reached = set(squares[1:]) - pits, squares[:1]
         for square in reached:
@@ -164,14 +168,24 @@ def _exploration(side: int, generator: random.Random) -> tuple[list[Square], set
             return explored, pits
 
 
+def _doubtful_square(explored: list[Square], breezy: list[Square], side: int) -> Square:
+    """A square that may have a pit, beside the last breeze that no sure pit explains, if there is one."""
+    safe = {near for square in set(explored) - set(breezy) for near in _beside(square)}.union(explored)
+    suspects = [
+        [near for near in _beside(square) if near not in safe and 1 <= min(near) <= max(near) <= side]
+        for square in breezy
+    ]
+    sure = {alone[0] for alone in suspects if len(alone) == 1}
+    return max(reversed(suspects), key=sure.isdisjoint)[0]
+
+
 def cave(side: int, seed: int = 0) -> Workload:
-    """A half-explored Wumpus world. The question is about a pit beside the last breeze that was felt."""
-    explored, pits = _exploration(side, random.Random(f"{side} {seed}"))
+    """A half-explored Wumpus world, and the question whether a square on the fringe has a pit."""
+    explored, pits = _exploration(side, seed)
+    breezy = [square for square in explored if pits.intersection(_beside(square))]
     load = partial(catalogue_model, "wumpus", side, explored=explored, pit_prior=_PIT_PRIOR)
-    model, evidence, suspects = load(), dict[int, int](), []
-    for x, y in explored:
-        near = [square for square in _beside((x, y)) if square in pits]
-        evidence |= {model.index[f"P_{x}_{y}"]: 1, model.index[f"B_{x}_{y}"]: 0 if near else 1}
-        suspects += near
-    question = _question(model, model.index["P_{}_{}".format(*suspects[-1])], evidence)
+    given: dict[Any, Any] = {f"{kind}_{x}_{y}": "false" for x, y in explored for kind in "PB"}
+    given |= {f"B_{x}_{y}": "true" for x, y in breezy}
+    model, (x, y) = load(), _doubtful_square(explored, breezy, side)
+    question = _question(model, model.index[f"P_{x}_{y}"], evidence_named(model, given))
     return Workload(f"wumpus:{side}", side, load, (question,))

@@ -47,8 +47,7 @@ def command(
             suites, model=model, quick=quick, out=out, max_seconds=max_seconds, max_bytes=max_bytes
         )
     for name, rows in frame.groupby("suite", sort=False):
-        print(name)
-        print_table(results.HEADERS, results.table_rows(rows), numeric=6)
+        print_table([name, *results.HEADERS], results.table_rows(rows), numeric=6)
         print(*results.stops(rows), "", sep="\n")
     if len(frame):
         print(results.agreement(frame))

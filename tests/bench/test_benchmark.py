@@ -81,7 +81,7 @@ def test_an_interrupted_run_keeps_what_it_measured(chain, monkeypatch, tmp_path)
     monkeypatch.setattr(runner, "compare", interrupting)
     result = run("bench", "chain", "--quick", "--out", tmp_path)
     assert result.exit_code == 130
-    assert "chain:4" in result.stdout
+    assert "compared on 0 of 1 workloads" in result.stdout
     assert list(pd.read_csv(tmp_path / "results.csv").workload) == ["chain:4"]
     assert (tmp_path / "chain.png").exists()
 
