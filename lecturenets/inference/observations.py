@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -94,6 +94,11 @@ def observed(variable: Variable, column: Column, place: Callable[[int], str]) ->
             raise Error(f"In {where}, {variable.name} is {cell}, a formula without a value.")
     texts = [str(cell) for cell in column.values]
     undeclared = variable.table is None and variable.states == BOOLEAN
+    if undeclared and (signed := _signed_pair(texts)):
+        variable, undeclared = replace(variable, states=signed, state_labels=signed), False
+    # Both can mean false, but side by side they are two states, such as far and near.
+    if undeclared and {"f", "n"} <= set(map(folded, texts)):
+        return _with_own_states(variable.name, texts, column.codes, place)
     states = np.empty(len(texts), np.int32)
     for code, text in enumerate(texts):
         try:
@@ -105,13 +110,22 @@ def observed(variable: Variable, column: Column, place: Callable[[int], str]) ->
     return Observed(variable.state_labels, states[column.codes])
 
 
+def _signed_pair(texts: list[str]) -> tuple[str, str] | None:
+    """`+b, -b`, if the column holds nothing else."""
+    words = {clean(text) for text in texts if folded(text) not in _NO_VALUE}
+    stem = min(words, default="")[1:]
+    pair = (f"+{stem}", f"-{stem}")
+    return pair if words and words <= set(pair) and not _NUMBER.fullmatch(stem) else None
+
+
 def _state(variable: Variable, text: str) -> int:
+    word = folded(text)
+    if word in _NO_VALUE and word not in map(folded, variable.states):
+        return EMPTY
     try:
         return state_index(variable.name, variable.states, Name(text))
     except Error:
-        if folded(text) in _NO_VALUE:
-            return EMPTY
-        plain = _INITIALS.get(folded(text), text) if variable.true is not None else text
+        plain = _INITIALS.get(word, text) if variable.true is not None else text
         return state_index(variable.name, variable.states, Name(_plain(plain)))
 
 

@@ -59,7 +59,7 @@ def test_a_parent_combination_that_never_occurs_is_reported():
         assert chance(ln.fit("A, B -> C", data, smoothing=1), "P(c | ~a, ~b)") == Fraction(1, 2)
 
 
-@pytest.mark.parametrize("gap", [None, float("nan"), pd.NA, "", " ", "NA", "?"])
+@pytest.mark.parametrize("gap", [None, float("nan"), pd.NA, "", " ", "NA", "?", "-"])
 def test_an_empty_cell_is_reported(gap):
     data = frame(A=[1, 0, 1, 1], B=[1, 0, gap, 0])
     with pytest.raises(ln.Error, match="B in the row with index 2"):
@@ -70,7 +70,7 @@ def test_an_empty_cell_is_reported(gap):
 
 @pytest.mark.parametrize(
     "values",
-    ["no,yes,Yes ", "0,1,1", "N,Y,y", "FALSE,True,t", "-r,+r,+r", [False, True, True], [0.0, 1.0, 1.0]],
+    ["no,yes,Yes ", "0,1,1", "N,Y,y", "FALSE,True,t", [False, True, True], [0.0, 1.0, 1.0]],
 )
 def test_any_words_for_true_and_false_are_boolean(values):
     model = ln.fit("Rain\n", frame(rain=values, other="x,y,z"))
@@ -83,6 +83,7 @@ def test_any_words_for_true_and_false_are_boolean(values):
         ("sun,rain,sun", ("rain", "sun")),
         ([10, 0, 1.0, 2], ("0", "1", "2", "10")),
         ("T,H", ("H", "T")),
+        ("n,f", ("f", "n")),
         ("g1,g1,g1,g2", ("g1", "g2")),
         ("male,male,male,female", ("female", "male")),
     ],
@@ -110,6 +111,12 @@ def test_undeclared_states_are_taken_from_the_data_and_reported(values, states):
 def test_a_doubtful_value_never_becomes_a_state(graph, values, message):
     with pytest.raises(ln.Error, match=message):
         ln.fit(graph, frame(A=values))
+
+
+@pytest.mark.parametrize("stem", ["rain", "x", ""])
+def test_signed_states_are_kept(stem):
+    model = ln.fit("Rain\n", frame(Rain=[f"-{stem}"] * 3 + [f"+{stem}"]))
+    assert list(ln.posterior(model, "Rain").items()) == [(f"+{stem}", 0.25), (f"-{stem}", 0.75)]
 
 
 def test_declared_states_keep_their_order_and_match_in_any_case():
