@@ -77,7 +77,7 @@ class Headers:
         if missing := [task for task, found in zip(tasks, candidates, strict=True) if not found]:
             names = (f'{task.name} ("{task.column}")' if task.column else task.name for task in missing)
             raise Error(
-                f"There is no column for {listed(names, most=30)}. The other columns are "
+                f"There is no column for {listed(names, most=30)}. The columns read are "
                 f"{_quoted([column.header for column in columns if column.header]) or 'missing'}. "
                 'Rename one, or give its header in the assignment: { ask = "…", column = "…" }.'
             )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, lru_cache, partial
 
+from lecturenets.errors import listed
 from lecturenets.homework.marking.assignment import Assignment, Task
 from lecturenets.homework.marking.scoring import Mark, mark_answer
 from lecturenets.homework.marking.submissions import Submissions
@@ -63,7 +64,13 @@ def results_of(assignment: Assignment, submissions: Submissions) -> Results:
         marks = tuple(marker(written) for marker, written in zip(markers, submission.answers, strict=True))
         total = sum((mark.points for mark in marks if mark.points), Fraction(0))
         each.append(Result(submission.student, marks, total))
-    return Results(assignment, each, submissions.notes)
+    unanswered = [
+        task.name
+        for position, task in enumerate(assignment.tasks)
+        if len(each) > 1 and all(result.marks[position].grade == "blank" for result in each)
+    ]
+    notes = [f"Nobody answered {listed(unanswered)}. Check that the file is complete."] if unanswered else []
+    return Results(assignment, each, submissions.notes + notes)
 
 
 @lru_cache(maxsize=1024)

@@ -68,9 +68,14 @@ def test_an_unclear_file_is_refused_by_name(mark, text, message):
 
 
 def test_what_was_assumed_is_noted(mark):
-    marks = mark("id,name,q1,q2\nann,x,1,no\nAnn,y,1,no\n,z,0.284,no\n")
+    marks = mark("id,name,q1,q2\nann,x,1,\nAnn,y,1,\n,z,0.284,\n")
     assert marks.to_pandas()["student"].tolist() == ["ann", "Ann", "(row 4)"]
-    for words in ('named by "id"', "differ only in case", "No student is named in row 4"):
+    for words in (
+        'named by "id"',
+        "differ only in case",
+        "No student is named in row 4",
+        "Nobody answered q2",
+    ):
         assert words in " ".join(marks.notes)
 
 

@@ -118,3 +118,18 @@ def test_a_failure_at_any_point_leaves_the_earlier_results_whole(
     with pytest.raises(ln.Error, match="No space left"):
         marks.write(tmp_path / "out")
     assert files(tmp_path / "out") == before
+
+
+def test_the_key_works_out_every_kind_of_question(mark):
+    asks = [
+        "P(B, E | j)",
+        "separated(J; M | A)",
+        "blanket(A)",
+        "parameters()",
+        "mpe(j, m)",
+        "weight(b, e, a | a)",
+    ]
+    lines = [f'q{number} = "{ask}"' for number, ask in enumerate(asks)]
+    marks = mark("q0: 1", "\n".join(['model = "burglary"', "[questions]", *lines]), name="sheet.txt")
+    assert marks.key().value[1:4] == [True, {"Burglary", "Earthquake", "JohnCalls", "MaryCalls"}, 10]
+    assert marks.key().value[5] == 0.95
