@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 from lecturenets.errors import Error, ImpossibleEvidence, TooLarge, listed, shortened
@@ -70,6 +70,7 @@ class Key:
         self._priors: dict[Probability, Cells] = {}
         self._diagnoses: dict[NumberAnswer, Diagnosis] = {}
         self._chances: dict[Cell, Cells] = {}
+        self._line = cache(NumberAnswer.line)
 
     def judge(self, text: str, claim: str | None = None) -> Verdict:
         """The verdict on the written answer `text`. Nothing in `text` makes this raise but a disagreement."""
@@ -219,7 +220,7 @@ class Key:
             return _written_text(numbers.cells[cell], text * single)
 
         lines = [
-            key.line(cell) + (f", not {as_written(cell)}" if faulty else "")
+            self._line(key, cell) + (f", not {as_written(cell)}" if faulty else "")
             for cell in (faulty or list(graded))[:_MOST_CELLS_SHOWN]
         ]
         if (more := len(faulty or graded) - _MOST_CELLS_SHOWN) > 0:

@@ -52,9 +52,11 @@ def candidates(key: NumberAnswer, cell: Cell, limits: Limits, budget: int) -> It
 
 
 def _other_order(key: NumberAnswer, case: Case, cell: Cell, count: int) -> Iterator[Named]:
-    """Each distribution backwards, or the whole table."""
+    """Each distribution backwards, or the conditions, or both."""
     mirrored = tuple(key.model.sizes[v] - 1 - state for v, state in zip(key.variables, cell, strict=True))
-    for variant, other in enumerate(dict.fromkeys([mirrored[:count] + cell[count:], mirrored])):
+    for variant, other in enumerate(
+        [mirrored[:count] + cell[count:], cell[:count] + mirrored[count:], mirrored]
+    ):
         if other in key.cells.values:
             story = (
                 f"belongs to {case.words(*map(Is, key.variables, other))}: the list is in the other order."

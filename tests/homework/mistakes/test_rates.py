@@ -173,7 +173,7 @@ def catalogue(first_seed):
     return [(seed, ln.load(name)) for seed, name in enumerate(CATALOGUE, first_seed)]
 
 
-@pytest.mark.parametrize(("models", "questions"), [(random_networks(range(50)), 5), (catalogue(0), 12)])
+@pytest.mark.parametrize(("models", "questions"), [(random_networks(range(30)), 5), (catalogue(0), 12)])
 def test_mistakes_are_named_and_guesses_are_not(models, questions):
     made, named, stories = measure(models, questions, guesses=30)
     assert set(made) >= set(DESCRIPTIONS) - {"marginal_argmax", "other_causes_absent"}

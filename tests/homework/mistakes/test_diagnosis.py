@@ -1,0 +1,174 @@
+"""Each mistake on a model of the lectures, with the wrong number worked out here from the slides' tables."""
+
+import pytest
+
+import lecturenets as ln
+from lecturenets.homework.keys import Key
+from lecturenets.homework.mistakes import DESCRIPTIONS
+from lecturenets.homework.mistakes.candidates import MISTAKES
+from lecturenets.inference import elimination
+from lecturenets.inference.engines import Panel
+from lecturenets.notation.reading import read_question
+
+FEVER = ln.models.fever.model()
+# The likeliest pair is a, ~b at 0.4, but on its own A is likelier false.
+PAIR = ln.parse("P(a, b) = 0\nP(a, ~b) = 0.4\nP(~a, b) = 0.3\nP(~a, ~b) = 0.3")
+
+
+def check(model, claim):
+    return ln.check(model, claim, engines="elimination")
+
+
+def key_for(source, question):
+    model = ln.load(source)
+    return Key(Panel(model), read_question(model, question))
+
+
+def test_the_sentence_names_the_quantity_and_the_missing_step():
+    verdict = check("burglary", "P(m | e) = 0.00042")
+    assert verdict.mistakes == ["not_normalised"]
+    assert verdict.message.endswith("\n0.00042 is P(m, e): it still has to be divided by P(e) = 0.002.")
+
+
+@pytest.mark.parametrize(
+    ("model", "question", "value", "mistake", "words"),
+    [
+        ("burglary", "P(j | b)", 1 - 0.849017, "complement", "is P(~j | b)"),
+        ("cold", "P(c | s)", 0.9, "reversed", "is P(s | c), the other way round"),
+        ("burglary", "P(b | a, e)", 0.001 * 0.95, "not_normalised", "is P(b, a | e)"),
+        ("dentist", "P(cavity | toothache)", 0.2, "ignored_evidence", "the prior P(Cavity=true)"),
+        ("dentist", "P(cavity | toothache, catch)", 0.6, "ignored_evidence", "out the evidence Catch=true"),
+        ("burglary", "P(a | b, ~e)", 0.95, "flipped_evidence", "the evidence is ~e, not e"),
+        ("burglary", "P(j, m, a, ~b, ~e)", 0.63 * 0.94 * 0.001 * 0.998, "flipped_evidence", "has ~b, not b"),
+        ("dentist", "P(cavity | toothache)", 0.6 / 0.7, "ignored_prior", "P(Cavity=true) = 0.2"),
+        ("dentist", "P(toothache, catch)", 0.2 * 0.34, "assumed_independence", "are not independent"),
+        (
+            "cavity",
+            "P(cavity or toothache)",
+            1 - 0.9 * 0.95,
+            "assumed_independence",
+            "overlap as the product",
+        ),
+        ("sprinkler", "P(w)", 0.15 * 0.99 + 0.5 * 0.9, "assumed_independence", "Sprinkler and Rain are not"),
+        ("cavity", "P(cavity or toothache)", 0.15, "overlap_counted_twice", "take away P(c, t) = 0.04"),
+        ("cavity", "P(cavity | cavity or toothache)", 0.1 / 0.15, "overlap_counted_twice", "divides by"),
+        ("burglary", "P(a | e)", 0.95 + 0.29, "unweighted_sum", "plain sum of 2 rows"),
+        ("burglary", "P(a | b, ~e)", 0.29, "swapped_parents", "Burglary and Earthquake exchanged"),
+        (FEVER, "P(fever | cold, flu, ~malaria)", 1 - 0.4 * 0.8, "noisy_or_inverted", "mixes up"),
+        (
+            FEVER,
+            "P(fever | cold, flu, ~malaria)",
+            0.4 * 0.8,
+            "noisy_or_inverted",
+            "multiplying the strengths",
+        ),
+        (FEVER, "P(fever | cold, flu, ~malaria)", 0.4 + 0.8, "noisy_or_inverted", "adding the strengths"),
+        (FEVER, "P(fever | cold)", 0.4, "other_causes_absent", "sum over Flu and Malaria"),
+        ("holiday", "P(d | p)", 10 / 102, "decimal_slip", "10 times too large"),
+        ("burglary", "P(b | j, m)", 28.417, "decimal_slip", "% sign"),
+        ("sprinkler", "weight(c, ~s, r, w | c, w)", 0.9, "ignored_evidence", "leaves out the factor for c"),
+    ],
+)
+def test_each_mistake_comes_first_where_it_was_made(model, question, value, mistake, words):
+    verdict = check(model, f"{question} = {value:.4g}")
+    assert verdict.mistakes[0] == mistake
+    assert words in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("model", "claim", "grade", "mistakes"),
+    [
+        # From a student's answers to AIMA's exercises, a comment in aima-java, and a learner's question.
+        ("dentist_joint", "P(~cavity | toothache or catch) = 0.5384", "close", ["truncated"]),
+        ("burglary", "P(b | j, m) = 0.00059224", "wrong", ["not_normalised"]),
+        ("fire_alarm", "P(tampering | report) = 0.017989", "wrong", ["unweighted_sum", "not_normalised"]),
+    ],
+)
+def test_published_slips_are_named(model, claim, grade, mistakes):
+    verdict = check(model, claim)
+    assert (verdict.grade, verdict.mistakes) == (grade, mistakes)
+
+
+@pytest.mark.parametrize(
+    ("model", "claim", "mistake"),
+    [
+        ("burglary", "P(B | j, m) = <0.716, 0.284>", "complement"),
+        ("burglary", "P(B | j, m) = <0.00059, 0.0015>", "not_normalised"),
+        ("burglary", "P(B | j, m) = false: 0.999, true: 0.001", "ignored_evidence"),
+        ("burglary", "P(B | j, m) = <0.284, 0.0716>", "decimal_slip"),
+        ("burglary", "P(B | j, m) = <0.2841, 0.7158>", "truncated"),
+        ("burglary", "P(M | e) = <0.00042, 0.99958>", "not_normalised"),
+        ("dentist", "P(Cavity | toothache) = α<0.6, 0.1>", "ignored_prior"),
+        ("dentist", "P(Catch | Cavity) = <0.18, 0.02, 0.16, 0.64>", "not_normalised"),
+        ("dentist", "P(Catch | Cavity) = <0.2, 0.9>", "complement"),
+        ("student", "P(G | i1, d0) = <0.02, 0.08, 0.9>", "complement"),
+        ("cold", "P(c | s) = 9/10000", "not_normalised"),
+        ("cold", "P(c | s) = 9/10000 = 0.09%", "not_normalised"),
+    ],
+)
+def test_vectors_tables_and_arithmetic_are_diagnosed(model, claim, mistake):
+    assert check(model, claim).mistakes[0] == mistake
+
+
+def test_a_mistake_that_gives_the_digits_exactly_comes_before_one_that_rounds_to_them():
+    assert check("holiday", "P(d | p) = 0.99").mistakes == ["reversed", "ignored_prior", "complement"]
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "P(b | j, m) = 0.284",
+        "P(b | j, m) = 0.3",
+        "P(b | j, m) = 0.7",
+        "P(b | j, m) = 0.555",
+        "P(b | j, m) = -0.284",
+        "P(B | j, m) = <0.00059, 0.555>",
+    ],
+)
+def test_no_story_is_told_without_a_fit(claim):
+    assert check("burglary", claim).mistakes == []
+
+
+def test_a_mistake_that_would_give_the_right_answer_is_not_named():
+    # MaryCalls is irrelevant given Alarm, so leaving it out changes nothing.
+    assert check("burglary", "P(b | a, m) = 0.373").mistakes == ["truncated"]
+
+
+def test_each_variables_own_best_state_is_named():
+    assert check(PAIR, "mpe() = ~a, ~b").mistakes == ["marginal_argmax"]
+    assert check(PAIR, "mpe() = ~a, b").mistakes == []
+    assert check(PAIR, "mpe() = a, ~b").grade == "correct"
+
+
+def test_own_best_states_of_many_variables_are_named():
+    model = ln.load("chain:40")
+    own = ", ".join(f"{name}={max(p, key=p.get)}" for name, p in ln.marginals(model).items())
+    assert check(model, f"mpe() = {own}").mistakes == ["marginal_argmax"]
+
+
+def test_every_mistake_has_a_description():
+    assert set(DESCRIPTIONS) == {*MISTAKES, "truncated", "marginal_argmax"}
+
+
+@pytest.fixture
+def eliminations(monkeypatch):
+    calls, real = [], elimination.probabilities
+    monkeypatch.setattr(elimination, "probabilities", lambda *given: calls.append(given) or real(*given))
+    return calls
+
+
+def test_candidates_are_computed_once_and_only_for_a_wrong_answer(eliminations):
+    key = key_for("burglary", "P(b | j, m)")
+    eliminations.clear()
+    assert key.judge("0.284") and not eliminations
+    assert key.judge("0.716").mistakes and eliminations
+    eliminations.clear()
+    assert key.judge("0.000592").mistakes and not eliminations
+
+
+def test_a_large_model_gets_a_bounded_number_of_eliminations(eliminations):
+    evidence = ", ".join(f"X{i}=true" for i in range(100, 4001, 100))
+    key = key_for("random_network:4000", f"P(X50=true | {evidence})")
+    eliminations.clear()
+    assert key.judge(f"{1 - key.answer.value:.4f}").mistakes[0] == "complement"
+    assert 0 < len(eliminations) <= 40
