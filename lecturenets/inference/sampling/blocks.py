@@ -97,12 +97,17 @@ def _assignments(
     return columns
 
 
+def loose_in(blocks: Sequence[Columns]) -> set[int]:
+    """The variables with two possible states that are tied to no other."""
+    return {v for block in blocks if len(block) == 1 for v, states in block.items() if len(states) == 2}
+
+
 def anchors_of(model: Model, factors: Sequence[Factor], blocks: Sequence[Columns]) -> dict[int, int]:
     """For each large noisy-OR without a leak, a cause that can always be switched on, and that state.
 
     Such a noisy-OR forbids only the effect without any cause, and the anchor always leads round that.
     """
-    loose = {v for block in blocks if len(block) == 1 for v, states in block.items() if len(states) == 2}
+    loose = loose_in(blocks)
     forced = {
         v: int(states[0]) for block in blocks for v, states in block.items() if (states == states[0]).all()
     }
@@ -117,9 +122,10 @@ def anchors_of(model: Model, factors: Sequence[Factor], blocks: Sequence[Columns
 
 
 def _may_stick(model: Model, variables: Sequence[int]) -> Error:
+    names = listed(model.names[variable] for variable in variables)
     return Error(
-        f"Gibbs sampling could get stuck: zeros in the tables tie {listed(model.names[v] for v in variables)} "
-        "together, and they are too many to resample at once. Use the method likelihood or rejection."
+        f"Gibbs sampling could get stuck: zeros in the tables tie {names} together, and they are too many "
+        "to resample at once. Use the method likelihood or rejection."
     )
 
 

@@ -73,21 +73,30 @@ class Tally:
         """Take `variables` out of the running sums, or put them back."""
         self._totals = self._totals + sign * self._share(states, variables)
 
+    def terms(self, causes: Sequence[int]) -> tuple[States, Floats]:
+        """A column of the causes' present states, and one of their log inhibitions."""
+        pairs = np.array([self.causes[cause] for cause in causes]).reshape(-1, 2)
+        return pairs[:, :1].astype(np.intp), pairs[:, 1:]
+
     def _share(self, states: Columns, variables: Sequence[int]) -> Floats:
-        total = np.zeros((2, 1))
-        for variable in variables:
-            if variable in self.causes:
-                present, term = self.causes[variable]
-                total = total + np.array([[term], [1]]) * (states[variable] == present)
-        return total
+        if not (causes := [variable for variable in variables if variable in self.causes]):
+            return np.zeros((2, 1))
+        present, terms = self.terms(causes)
+        on = np.array([states[cause] for cause in causes]) == present
+        return np.array([(terms * on).sum(axis=0), on.sum(axis=0)])
+
+    def log_absent(self) -> Floats:
+        """The log of the chance that neither the leak nor a cause in the running sums fires."""
+        total, present = self._totals
+        absent: Floats = self.floor + np.minimum(total, 0) * (present > 0)
+        return absent
 
     def scorer(self, block: Columns) -> Scorer:
         """For use while the block is out of the running sums."""
         inside = self._share(block, list(block))[0][:, None]
 
         def score(states: Columns) -> Floats:
-            others, present = self._totals
-            absent = self.floor + inside + np.minimum(others, 0) * (present > 0)
+            absent = inside + self.log_absent()
             effect = (
                 block[self.effect][:, None]
                 if self.effect in block

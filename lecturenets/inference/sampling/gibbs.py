@@ -10,7 +10,8 @@ import numpy as np
 
 from lecturenets.errors import Error, TooLarge
 from lecturenets.inference import elimination
-from lecturenets.inference.sampling.blocks import anchors_of, blocks_of
+from lecturenets.inference.sampling.blocks import anchors_of, blocks_of, loose_in
+from lecturenets.inference.sampling.causes import Causes
 from lecturenets.inference.sampling.draws import CHEAP, Columns, Request, Samples, state_type
 from lecturenets.inference.sampling.factors import Factor, Scorer, Tally, condition_of, factor_of
 from lecturenets.limits import amount
@@ -18,14 +19,14 @@ from lecturenets.model import Model
 from lecturenets.notation.events import split
 
 CHAINS = 256
-_FIRST_WINDOW, _LAST_WINDOW = 32, 4096  # sweeps
+_FIRST_WINDOW, _LAST_WINDOW = 32, 8192  # sweeps
 # The share of a state's variance that may lie between the chains. It is an R-hat of about 1.05.
 _MOST_BETWEEN = 0.1
 # By Hoeffding's bound, 256 chains that have mixed are this far from a marginal once in 400 million times.
 _MOST_DEVIATION = 0.2
 # Work is counted in lookups of one factor for one assignment in every chain, each about two microseconds.
 _MOST_BURN_IN_WORK, MAX_WORK = 10**7, 10**8
-_CALL_WORK = 4
+_CALL_WORK, _CAUSE_WORK = 4, 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,13 +48,16 @@ class _Chains:
             for variable in factor.scope:
                 touching[variable].append(factor)
         blocks = blocks_of(model, free, factors)
-        self.updates, self.work = [], 1
+        loose = loose_in(blocks)
+        self.causes = [group for tally in self.tallies if (group := Causes(tally, loose, touching)).variables]
+        grouped = {variable for group in self.causes for variable in group.variables}
+        self.updates, self.work = [], 1 + _CAUSE_WORK * len(grouped)
         self.states: Columns = {}
         for block in blocks:
             size = len(next(iter(block.values())))
             # Starts spread evenly over all that is possible, so that chains which cannot mix will differ.
             self._assign(block, generator.integers(size, size=CHAINS))
-            if size > 1:
+            if size > 1 and grouped.isdisjoint(block):
                 near = dict.fromkeys(factor for variable in block for factor in touching[variable])
                 tallies = [factor for factor in near if isinstance(factor, Tally)]
                 self.updates.append(_Update(block, size, [factor.scorer(block) for factor in near], tallies))
@@ -70,6 +74,8 @@ class _Chains:
         states = self.states
         for tally in self.tallies:
             tally.restart(states)
+        for group in self.causes:
+            group.resample(states, self.generator)
         for update in self.updates:
             for tally in update.tallies:
                 tally.count(states, list(update.block), -1)

@@ -72,6 +72,21 @@ def test_a_large_noisy_or_is_resampled_from_running_sums(leak, evidence):
     assert_near(model, f"P(c7 | {evidence})")
 
 
+def test_causes_that_depend_on_each_other_or_have_two_effects_are_resampled_rightly():
+    lines = [f"P(c{i}) = 0.1" for i in range(2, 15)] + ["P(c1 | c2) = 0.8", "P(c1 | ~c2) = 0.1"]
+    for effect, causes in (("X", range(1, 12)), ("Y", range(4, 15))):
+        lines.append(f"{effect} = noisy_or({', '.join(f'C{i}: 0.{i % 9 + 1}' for i in causes)})")
+    model = ln.parse("\n".join(lines))
+    found = ln.estimate(model, "P(C1, C2, C7, C14 | x, y)", 20_000, "gibbs", seed=0)
+    for cell, truth in ln.query(model, "P(C1, C2, C7, C14 | x, y)").value.items():
+        assert abs(found.value[cell] - truth) < 4 * found.standard_error[cell] < 0.04
+
+
+def test_chains_pass_between_the_rare_causes_of_an_effect():
+    model = ln.models.noisy_or.model(100, priors=1e-9, strengths=[0.99, *[0.01] * 99])
+    assert_near(model, "P(cause1 | effect)", 0.5)
+
+
 def test_a_cause_that_never_fails_is_absent_when_its_effect_is():
     model = ln.models.noisy_or.model(12, priors=0.5, strengths=[1, *[0.2] * 11])
     assert set(ln.sample(model, 300, "~effect", "gibbs", seed=0).Cause1) == {"false"}
