@@ -1,92 +1,103 @@
-"""Every posterior at once: the elimination runs upward, and the same steps then run back down."""
-
-from functools import lru_cache
-from itertools import accumulate
+"""Every posterior at once, in one upward and one downward pass."""
 
 import numpy as np
 
+from lecturenets.errors import TooLarge
+from lecturenets.inference.elimination.clusters import Marginals, Members
 from lecturenets.inference.elimination.deduction import with_deductions
-from lecturenets.inference.elimination.kernels import Array, contract
-from lecturenets.inference.elimination.network import Evidence, network_of
-from lecturenets.inference.elimination.numbers import DECIMALS, FLOATS, SAFE_CELL, wide_decimals
-from lecturenets.inference.elimination.planning import plan
+from lecturenets.inference.elimination.kernels import EINSUM_CELLS, Array, Factor, contract
+from lecturenets.inference.elimination.network import Evidence
+from lecturenets.inference.elimination.numbers import DECIMALS, FLOATS, SAFE_CELL, SAFE_TOTAL, wide_decimals
+from lecturenets.inference.elimination.planning import Plan, Step
 from lecturenets.inference.elimination.problem import Problem
-from lecturenets.inference.elimination.sums import SAFE_TOTAL
+from lecturenets.inference.elimination.sums import posterior
+from lecturenets.inference.elimination.whole import Whole, everything
 from lecturenets.inference.results import impossible
 from lecturenets.limits import DEFAULT_LIMITS, Limits
 from lecturenets.model import Model
 from lecturenets.notation.events import observing
 
-Marginals = dict[int, list[float]]
-
-_MERGED_CELLS = 256
+# More evidence than this, and than a tenth of the model, shrinks the network enough to deserve its own plan.
+_LIGHT_EVIDENCE = 12
+_MERGED_CELLS = 128
+# With more messages than this, one product of them all is cheaper than a product of the others for each.
+_FEW_MESSAGES = 3
 
 
 def marginals(model: Model, evidence: Evidence, limits: Limits = DEFAULT_LIMITS) -> Marginals:
-    """P(variable | evidence) for every unobserved variable."""
-    network = model.derived(network_of)
+    """P(variable | evidence) for at least every unobserved variable."""
+    whole = model.derived(Whole)
+    network = whole.network
+    if len(evidence) <= max(_LIGHT_EVIDENCE, len(network.sizes) // 10) and (tree := whole.tree(limits)):
+        absorbed = tree.absorb(evidence)
+        if absorbed.least >= SAFE_TOTAL:
+            return tree.marginals(absorbed)
     known = with_deductions(network, evidence)
-    everything = range(len(network.sizes))
-    hidden, tables = network.parts(everything, known, set(everything))
-    scopes = [network.scopes[table] for table in tables]
-    problem = Problem(
-        network, tables, known, plan(scopes, network.sizes, hidden[::-1], [], merged=_MERGED_CELLS, runs=4)
-    )
-    found = _both_passes(problem, limits)
+    try:
+        found = _both_passes(everything(network, known, _MERGED_CELLS, runs=3), limits)
+    except TooLarge:
+        # A single query needs only its own ancestors, which may fit where the whole network does not.
+        unobserved = [variable for variable in reversed(model.topological) if variable not in evidence]
+        return {variable: posterior(model, variable, evidence, limits) for variable in unobserved or [0]}
     if found is None:
         raise impossible(model, observing(evidence))
     for variable in known.keys() - evidence.keys():
-        found[variable] = [float(state == known[variable]) for state in range(network.sizes[variable])]
+        found[variable] = [0.0] * network.sizes[variable]
+        found[variable][known[variable]] = 1.0
     return found
 
 
 def _both_passes(problem: Problem, limits: Limits) -> Marginals | None:
+    """None if the evidence is impossible."""
+    plan = problem.plan
     arrays = problem.run(FLOATS, limits, keeping=True)
-    least = min([float(arrays[result]) for result in problem.plan.results], default=1)
+    least = min([float(arrays[result]) for result in plan.results], default=1)
     if least >= SAFE_CELL:
-        found = _downward(problem, arrays)
+        found = _downward(plan, arrays)
         if least >= SAFE_TOTAL or least * min(map(min, found.values()), default=1) >= SAFE_CELL:
             return found
         if problem.cannot_underflow:
             return found
-    arrays = problem.run(DECIMALS, limits, keeping=True)
-    if not all(arrays[result] for result in problem.plan.results):
+    elif problem.cannot_underflow:
         return None
+    arrays = problem.run(DECIMALS, limits, keeping=True)
     with wide_decimals():
-        return _downward(problem, arrays)
+        return _downward(plan, arrays) if all(arrays[result] for result in plan.results) else None
 
 
-def _downward(problem: Problem, arrays: list[Array]) -> Marginals:
-    plan = problem.plan
-    scopes, sizes, variables = plan.scopes, plan.sizes, plan.variables
-    inputs = len(scopes) - len(plan.steps)
-    beliefs: dict[int, Array] = {}
+def _downward(plan: Plan, arrays: list[Array]) -> Marginals:
+    """Each step's product, times what the rest of the network sends back, is the belief in its variables."""
+    scopes, inputs = plan.scopes, len(plan.scopes) - len(plan.steps)
+    returned: dict[int, Factor] = {}
     found: Marginals = {}
     for result in range(len(scopes) - 1, inputs - 1, -1):
-        step, sent = plan.steps[result - inputs], arrays[result]
+        step = plan.steps[result - inputs]
         factors = [(arrays[operand], scopes[operand]) for operand in step.operands]
-        # Where the message is zero the belief is too, and stays so.
-        factors.append((beliefs.pop(result) / (sent + (sent == 0)) if step.scope else 1 / sent, step.scope))
-        axes = step.eliminated + step.scope
-        belief = [(contract(factors, axes, step.cells), axes)]
-        for operand in step.operands:
-            if operand >= inputs:
-                beliefs[operand] = contract(belief, scopes[operand], step.cells)
-        own = np.asarray(contract(belief, step.eliminated, step.cells), float)
-        if len(step.eliminated) == 1:
-            found[variables[step.eliminated[0]]] = own.tolist()
-            continue
-        matrix, ends = _marginaliser(own.shape)
-        flat = own.ravel().dot(matrix).tolist()
-        for variable, end in zip(step.eliminated, ends, strict=True):
-            found[variables[variable]] = flat[end - sizes[variable] : end]
+        factors.append(returned.pop(result) if step.scope else (1 / arrays[result], []))
+        messages = [operand for operand in step.operands if operand >= inputs]
+        if messages:
+            factors = _send_back(step, factors, messages, returned)
+        own = np.asarray(contract(factors, step.eliminated, step.cells), float)
+        Members(plan, step.eliminated).read(own.ravel(), found)
     return found
 
 
-@lru_cache(maxsize=1024)
-def _marginaliser(shape: tuple[int, ...]) -> tuple[Array, list[int]]:
-    """The matrix that turns a flat joint table into all its marginals, and where each of them ends."""
-    states = np.indices(shape).reshape(len(shape), -1)
-    return np.hstack([np.eye(size)[axis] for size, axis in zip(shape, states, strict=True)]), list(
-        accumulate(shape)
-    )
+def _send_back(
+    step: Step, factors: list[Factor], messages: list[int], returned: dict[int, Factor]
+) -> list[Factor]:
+    """Fill in `returned` for each message. The result is smaller factors with the same belief."""
+    received = dict(zip(step.operands, factors, strict=False))
+    if step.cells > EINSUM_CELLS and len(messages) <= _FEW_MESSAGES:
+        for message in messages:
+            others = [factor for factor in factors if factor is not received[message]]
+            axes = [v for v in received[message][1] if any(v in scope for _, scope in others)]
+            returned[message] = contract(others, axes, step.cells), axes
+        smallest = min(messages, key=lambda message: received[message][0].size)
+        return [received[smallest], returned[smallest]]
+    axes = step.eliminated + step.scope
+    belief = [(contract(factors, axes, step.cells), axes)]
+    for message in messages:
+        sent, scope = received[message]
+        # Where the message is zero the belief is too, and stays so.
+        returned[message] = contract(belief, scope, step.cells) / (sent + (sent == 0)), scope
+    return belief

@@ -9,8 +9,8 @@ from lecturenets.inference.elimination.deduction import with_deductions
 from lecturenets.inference.elimination.kernels import Array
 from lecturenets.inference.elimination.network import conditioned
 from lecturenets.inference.elimination.numbers import INTEGERS, wide_decimals
-from lecturenets.inference.elimination.planning import Plan, Step, plan
-from lecturenets.inference.elimination.problem import Problem
+from lecturenets.inference.elimination.planning import Plan, Step
+from lecturenets.inference.elimination.problem import Problem, planned
 from lecturenets.inference.elimination.sums import EXACT_BUDGET, weights_of
 from lecturenets.inference.results import FLOAT_ERROR, MOST_TIES, Best, impossible
 from lecturenets.limits import DEFAULT_LIMITS, Limits
@@ -29,10 +29,7 @@ def maximisation(model: Model, question: Argmax, *, deduce: bool = True) -> Prob
     reached, tables = network.parts(sorted(unused), known, unused)
     asked = set(question.variables)
     hidden, last = ([v for v in reversed(reached) if (v in asked) is wanted] for wanted in (False, True))
-    scopes = [network.scopes[table] for table in tables]
-    return Problem(
-        network, tables, known, plan(scopes, network.sizes, hidden, [], last=last, merged=0, runs=2)
-    )
+    return planned(network, tables, known, hidden, [], last=last, merged=0, runs=2)
 
 
 def maximised_in(problem: Problem, question: Argmax) -> set[int]:

@@ -23,6 +23,8 @@ from lecturenets.model import Table
 
 # No factor exceeds 1, so underflow adds less than 1e-308 for each operation: nothing beside this.
 SAFE_CELL = 1e-280
+# With at least this much weight, whatever underflowed is also too small for a float that is returned.
+SAFE_TOTAL = 1e-15
 _WHOLE_AXIS = repeat(slice(None))
 _MOST_BITS = 100_000
 
@@ -34,12 +36,14 @@ class Numbers:
 
     def inputs(self, network: Network, tables: list[int], evidence: Evidence) -> list[Array]:
         """The tables, cut down to the evidence."""
-        arrays = list(map(self.of_table, map(network.tables.__getitem__, tables)))
-        untouched, scopes, state = evidence.keys().isdisjoint, network.scopes, evidence.get
-        for position, table in enumerate(tables):
-            if not untouched(scopes[table]):
-                arrays[position] = arrays[position][(*map(state, scopes[table], _WHOLE_AXIS), ...)]
-        return arrays
+        of_table, all_tables, scopes = self.of_table, network.tables, network.scopes
+        untouched, state = evidence.keys().isdisjoint, evidence.get
+        return [
+            of_table(all_tables[table])
+            if untouched(scopes[table])
+            else of_table(all_tables[table])[(*map(state, scopes[table], _WHOLE_AXIS), ...)]
+            for table in tables
+        ]
 
 
 def _remembered(entries: Callable[[Table], Sequence[object]]) -> Callable[[Table], Array]:

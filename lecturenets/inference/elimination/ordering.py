@@ -29,6 +29,11 @@ def graph_of(
     return Graph(neighbours, {variable: math.log2(sizes[variable]) for variable in neighbours}, phases)
 
 
+def far_first(graph: Graph) -> list[int]:
+    """The order in which the variables came: best on a tree, and a diagonal sweep on a grid."""
+    return list(graph.phases)
+
+
 def smallest_factor(graph: Graph) -> list[int] | None:
     """Always eliminate the variable that leaves the smallest factor."""
     phases, bits = graph.phases, graph.bits.__getitem__

@@ -1,9 +1,10 @@
 """Plan an elimination from the factors' scopes alone, and say what it will cost."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from math import prod
+from math import inf, prod
 
 from lecturenets.errors import TooLarge
 from lecturenets.inference.elimination import ordering
@@ -17,15 +18,22 @@ _MOST_AXES = 50
 
 # Each heuristic, after the cells of work for each variable that make it worth its own time.
 _HEURISTICS: tuple[tuple[int, Callable[[ordering.Graph], list[int] | None]], ...] = (
-    (1_000, ordering.smallest_factor),
-    (4_000, ordering.sweep),
-    (12_000, partial(ordering.sweep, from_edge=True)),
-    (20_000, ordering.least_fill),
-    (60_000, partial(ordering.least_fill, weighted=True)),
-    *((200_000 * seed, partial(ordering.least_fill, shuffle=seed)) for seed in range(1, 7)),
+    (0, ordering.smallest_factor),
+    (8_000, ordering.far_first),
+    (30_000, ordering.sweep),
+    (50_000, ordering.least_fill),
+    (100_000, partial(ordering.sweep, from_edge=True)),
+    (150_000, partial(ordering.least_fill, weighted=True)),
+    *((1_000_000 * seed, partial(ordering.least_fill, shuffle=seed)) for seed in range(1, 7)),
 )
+# Up to this many cells for each variable, no search is worth its time.
+_GOOD_ENOUGH = 2_000
 # Past this, another heuristic will not bring the plan within any limit.
 _HOPELESS = 2**60
+
+
+class _TooCostly(Exception):
+    """An order has passed the work that it had to beat."""
 
 
 @dataclass(slots=True)
@@ -62,8 +70,13 @@ class Plan:
     def additions(self) -> int:
         return sum(step.cells - step.result_cells for step in self.steps)
 
+    @property
+    def fits_numpy(self) -> bool:
+        """Variables with one state add axes but no cells."""
+        return all(len(step.scope) + len(step.eliminated) <= _MOST_AXES for step in self.steps)
+
     def peak_cells(self, *, keeping: bool = False) -> int:
-        """The most cells held at once. `keeping` is for a run that keeps its results and builds products."""
+        """The most cells held at once. A run that is `keeping` its results may also build products."""
         inputs = len(self.scopes) - len(self.steps)
         held = peak = 0
         for step in self.steps:
@@ -72,7 +85,7 @@ class Plan:
             partial_product = min(step.cells, prod(sorted(used)[:-1]) * 64) if len(used) > 1 else 0
             scratch = 2 * step.cells if keeping else sum(used) + partial_product
             peak = max(peak, held + scratch + step.result_cells)
-            held += 2 * step.result_cells if keeping else step.result_cells - sum(used)
+            held += step.result_cells if keeping else step.result_cells - sum(used)
         return peak
 
     def check(self, limits: Limits, cell_bytes: int, *, keeping: bool = False) -> None:
@@ -85,7 +98,7 @@ class Plan:
                 f"{amount(self.largest_factor)} cells; the limit is {_bytes_text(limits.max_bytes)}. "
                 "Raise --max-memory, or estimate the answer by sampling."
             )
-        if any(len(step.scope) + len(step.eliminated) > _MOST_AXES for step in self.steps):
+        if not self.fits_numpy:
             raise TooLarge(f"Elimination would need a factor over more than {_MOST_AXES} variables.")
 
 
@@ -96,16 +109,21 @@ def _bytes_text(count: int) -> str:
 
 
 def schedule(
-    scopes: Scopes, sizes: Sequence[int], order: list[int], kept: list[int], merged: int = 0
+    scopes: Scopes,
+    sizes: Sequence[int],
+    order: list[int],
+    kept: list[int],
+    merged: int = 0,
+    most: float = inf,
 ) -> Plan:
-    """The plan for one order. Variables in neither list are observed. Steps merge up to `merged` cells."""
+    """The plan for one order. Variables in neither list are observed. Steps merge to `merged` cells."""
     variables, count = order + kept, len(order)
     number = dict(zip(variables, range(len(variables)), strict=False))
-    size = [sizes[variable] for variable in variables]
+    size = [*map(sizes.__getitem__, variables)]
     factors = [[number[variable] for variable in scope if variable in number] for scope in scopes]
-    final = list(range(count, len(variables)))
+    final = [*range(count, len(variables))]
     if kept and count < 8 and (cells := prod(size)) <= merged:
-        step = Step(list(range(len(factors))), list(range(count)), final, cells, prod(size[count:]))
+        step = Step([*range(len(factors))], [*range(count)], final, cells, prod(size[count:]))
         return Plan(variables, size, [*factors, final], [step], [len(factors)], cells)
 
     buckets: list[list[int]] = [[] for _ in range(count + 1)]
@@ -113,24 +131,26 @@ def schedule(
         first = min(scope) if scope else count
         buckets[first if first < count else count].append(factor)
     # A step waits for the one that uses its result, which may take it in.
-    waiting: list[list[Step]] = [[] for _ in buckets]
+    waiting: dict[int, list[Step]] = {}
     steps: list[Step] = []
     size_of, work = size.__getitem__, 0
     for variable, operands in enumerate(buckets):
+        children = waiting.get(variable, ())
         if variable < count:
             members = set()
             for factor in operands:
                 members.update(factors[factor])
-            for child in waiting[variable]:
+            for child in children:
                 members.update(child.scope)
-            scope, eliminated = sorted(members)[1:], [variable]
+            members.remove(variable)
+            scope, eliminated = sorted(members), [variable]
             result_cells = prod(map(size_of, scope))
             cells = result_cells * size[variable]
         else:
             scope, eliminated = final, []
             result_cells = cells = prod(size[count:])
-        for child in waiting[variable]:
-            together = cells * (child.cells // child.result_cells)
+        for child in children:
+            together = cells * child.cells // child.result_cells
             if together <= merged and (scope or eliminated):
                 cells = together
                 operands += child.operands
@@ -140,9 +160,10 @@ def schedule(
                 factors.append(child.scope)
                 steps.append(child)
                 work += child.cells
+        if work + cells > most and variable < count:
+            raise _TooCostly
         step = Step(operands, eliminated, scope, cells, result_cells)
-        if variable < count:
-            waiting[scope[0] if scope and scope[0] < count else count].append(step)
+        waiting.setdefault(scope[0] if scope and scope[0] < count else count, []).append(step)
     if not kept:
         return Plan(variables, size, factors, steps, step.operands, work)
     return Plan(variables, size, [*factors, final], [*steps, step], [len(factors)], work + step.cells)
@@ -153,24 +174,28 @@ def plan(
     sizes: Sequence[int],
     hidden: list[int],
     kept: list[int],
-    *,
-    last: Sequence[int] = (),
-    merged: int = MERGED_CELLS,
-    runs: float = 1,
+    last: Sequence[int],
+    merged: int,
+    runs: float,
 ) -> Plan:
     """A good plan to eliminate `hidden`, which comes far variables first, and after them those in `last`.
 
     The search costs in proportion to the work at stake: that of `runs` runs in floats.
     """
-    best = schedule(scopes, sizes, [*hidden, *last], kept, merged)
-    count, graph = len(hidden) + len(last), None
+    far_first = [*hidden, *last]
+    share = len(far_first) / runs
+    try:
+        return schedule(scopes, sizes, far_first, kept, merged, _GOOD_ENOUGH * share)
+    except _TooCostly:
+        graph = ordering.graph_of(scopes, sizes, dict.fromkeys(hidden, 0) | dict.fromkeys(last, 1), kept)
+    best, work = None, inf
     for tried, (worth, heuristic) in enumerate(_HEURISTICS):
-        if not count or best.work <= worth * count / runs or (tried > 3 and best.work > _HOPELESS):
+        if work <= worth * share or (tried > 4 and work > _HOPELESS):
             break
-        graph = graph or ordering.graph_of(
-            scopes, sizes, dict.fromkeys(hidden, 0) | dict.fromkeys(last, 1), kept
-        )
         if order := heuristic(graph):
-            candidate = schedule(scopes, sizes, order, kept, merged)
-            best = candidate if candidate.work < best.work else best
+            with suppress(_TooCostly):
+                candidate = schedule(scopes, sizes, order, kept, merged, work)
+                if candidate.work < work:
+                    best, work = candidate, candidate.work
+    assert best is not None, "far_first always gives an order"
     return best

@@ -1,6 +1,6 @@
 """The tables that one question needs, with the plan to eliminate them."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
@@ -11,7 +11,7 @@ from lecturenets.inference.elimination import kernels, numbers
 from lecturenets.inference.elimination.kernels import Array
 from lecturenets.inference.elimination.network import Evidence, Network
 from lecturenets.inference.elimination.numbers import DECIMALS, FLOATS, INTEGERS, SAFE_CELL, Numbers
-from lecturenets.inference.elimination.planning import Plan
+from lecturenets.inference.elimination.planning import MERGED_CELLS, Plan, plan
 from lecturenets.limits import Limits
 
 
@@ -65,3 +65,19 @@ class Problem:
                 [Fraction(cell, scale) for cell in cells] if kind is INTEGERS else list(map(Fraction, cells))
             )
         return [numbers.product_of((arrays[result] for result in results), kind) / scale]
+
+
+def planned(
+    network: Network,
+    tables: list[int],
+    evidence: Evidence,
+    hidden: list[int],
+    kept: list[int],
+    *,
+    last: Sequence[int] = (),
+    merged: int = MERGED_CELLS,
+    runs: float = 1,
+) -> Problem:
+    """Eliminate `hidden` and then `last` from `tables`. See `planning.plan`."""
+    scopes = [*map(network.scopes.__getitem__, tables)]
+    return Problem(network, tables, evidence, plan(scopes, network.sizes, hidden, kept, last, merged, runs))

@@ -11,8 +11,8 @@ from lecturenets.errors import Error, listed
 from lecturenets.inference.elimination.maxima import maximisation, maximised_in
 from lecturenets.inference.elimination.network import conditioned
 from lecturenets.inference.elimination.numbers import INTEGERS
-from lecturenets.inference.elimination.planning import Plan, plan, schedule
-from lecturenets.inference.elimination.problem import Problem
+from lecturenets.inference.elimination.planning import Plan, schedule
+from lecturenets.inference.elimination.problem import Problem, planned
 from lecturenets.inference.elimination.sums import ancestral
 from lecturenets.limits import Limits
 from lecturenets.model import Model
@@ -30,10 +30,9 @@ def textbook_problem(
     network, evidence = conditioned(model, event, free=kept)
     hidden, tables = ancestral(network, kept, evidence)
     tables.sort()
-    scopes = [network.scopes[table] for table in tables]
     if order is None:
-        best = plan(scopes, network.sizes, hidden, list(kept), merged=0, runs=_effort(hidden))
-        return Problem(network, tables, evidence, best)
+        return planned(network, tables, evidence, hidden, list(kept), merged=0, runs=_effort(hidden))
+    scopes = [network.scopes[table] for table in tables]
     return Problem(
         network, tables, evidence, schedule(scopes, network.sizes, _whole(model, order, hidden), list(kept))
     )

@@ -4,18 +4,17 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import prod
 
-from lecturenets.inference.elimination.network import Evidence, Network, conditioned, network_of
-from lecturenets.inference.elimination.numbers import FLOATS, INTEGERS, wide_decimals
-from lecturenets.inference.elimination.planning import plan
-from lecturenets.inference.elimination.problem import Problem
+from lecturenets.inference.elimination.deduction import has_witness
+from lecturenets.inference.elimination.network import Evidence, Network, conditioned
+from lecturenets.inference.elimination.numbers import FLOATS, INTEGERS, SAFE_TOTAL, wide_decimals
+from lecturenets.inference.elimination.problem import Problem, planned
+from lecturenets.inference.elimination.whole import Whole
 from lecturenets.inference.results import FLOAT_ERROR, Cells, check_cells, impossible
 from lecturenets.limits import DEFAULT_LIMITS, Limits
 from lecturenets.model import Model
 from lecturenets.notation.events import CERTAIN, Event, Is, all_of, observing
 from lecturenets.notation.questions import Cell, Probability
 
-# With at least this much weight, whatever underflowed is also too small for the float that is returned.
-SAFE_TOTAL = 1e-15
 # About a third of a second of exact arithmetic.
 EXACT_BUDGET = 2_000_000
 
@@ -24,10 +23,13 @@ def posterior(
     model: Model, variable: int, evidence: Evidence, limits: Limits = DEFAULT_LIMITS
 ) -> list[float]:
     """P(variable | evidence), in floats."""
-    network = model.derived(network_of)
+    whole = model.derived(Whole)
+    network, tree = whole.network, whole.for_posteriors
     if variable in evidence:
         check_possible(model, observing(evidence), limits)
         return [float(state == evidence[variable]) for state in range(model.sizes[variable])]
+    if tree is not None and (absorbed := tree.absorb(evidence)).least >= SAFE_TOTAL:
+        return tree.posterior(variable, absorbed)
     problem, unused = _around(network, [variable], evidence)
     weights = problem.run(FLOATS, limits)[-1].tolist()
     total = sum(weights)
@@ -38,6 +40,7 @@ def posterior(
             weights, total = [float(weight / (total or 1)) for weight in weights], bool(total)
     if not total or not _possible(network, evidence, unused, limits):
         raise impossible(model, observing(evidence))
+    whole.count(problem.plan, limits)
     return [weight / total for weight in weights]
 
 
@@ -77,8 +80,7 @@ def weights_of(
 def whole_problem(network: Network, kept: list[int], evidence: Evidence) -> Problem:
     """Every table that P(kept, evidence) depends on: those of their ancestors."""
     hidden, tables = ancestral(network, kept, evidence)
-    scopes = [network.scopes[table] for table in tables]
-    return Problem(network, tables, evidence, plan(scopes, network.sizes, hidden, kept))
+    return planned(network, tables, evidence, hidden, kept)
 
 
 def ancestral(network: Network, kept: Sequence[int], evidence: Evidence) -> tuple[list[int], list[int]]:
@@ -93,9 +95,7 @@ def _around(network: Network, kept: list[int], evidence: Evidence) -> tuple[Prob
     """The tables that are d-connected to `kept`, and the other ancestors, which only scale the answer."""
     unused = network.ancestors([*kept, *evidence])
     reached, tables = network.connected(kept, evidence, unused)
-    scopes = [network.scopes[table] for table in tables]
-    hidden = reached[: len(kept) - 1 : -1]
-    return Problem(network, tables, evidence, plan(scopes, network.sizes, hidden, kept)), unused
+    return planned(network, tables, evidence, reached[: len(kept) - 1 : -1], kept), unused
 
 
 def _possible(network: Network, evidence: Evidence, unused: set[int], limits: Limits) -> bool:
@@ -104,11 +104,10 @@ def _possible(network: Network, evidence: Evidence, unused: set[int], limits: Li
     doubtful = [
         v for v, state in evidence.items() if v in unused and not all_tables[v].always_possible[state]
     ]
-    if not doubtful:
+    if not doubtful or has_witness(network, evidence, doubtful):
         return True
     hidden, tables = network.parts(doubtful, evidence, unused)
-    scopes = [network.scopes[table] for table in tables]
-    problem = Problem(network, tables, evidence, plan(scopes, network.sizes, hidden[::-1], []))
+    problem = planned(network, tables, evidence, hidden[::-1], [])
     arrays, _ = problem.solve(limits)
     return all(arrays[result] for result in problem.plan.results)
 
