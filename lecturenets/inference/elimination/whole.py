@@ -1,0 +1,69 @@
+"""What evidence cannot change: the plan and the tree of a whole model, made once and only when they pay."""
+
+from functools import cached_property
+from math import inf
+
+from lecturenets.inference.elimination.clusters import Tree
+from lecturenets.inference.elimination.network import Evidence, Network, network_of
+from lecturenets.inference.elimination.planning import Plan
+from lecturenets.inference.elimination.problem import Problem, planned
+from lecturenets.limits import Limits
+from lecturenets.model import Model
+
+# Clusters are merged up to here: below it NumPy's time goes on being called.
+_MERGED_CELLS = 512
+# The tree stays in memory for as long as the model does.
+_MOST_CELLS = 2**25
+# Beyond this, a plan that cuts the tables down to the evidence is worth making for each call.
+_MOST_CELLS_PER_VARIABLE = 50_000
+# The tree, a copy with evidence in it, and two products.
+_BYTES_PER_CELL = 32
+
+# Rough times in microseconds. Only their ratios matter.
+_PRUNED_VARIABLE, _CELL, _CLUSTER, _BUILT_VARIABLE = 8, 0.002, 4, 8
+
+
+def everything(network: Network, evidence: Evidence, merged: int, runs: float) -> Problem:
+    """The elimination of every unobserved variable."""
+    tables = range(len(network.sizes))
+    reached, used = network.parts(tables, evidence, set(tables))
+    return planned(network, used, evidence, reached[::-1], [], merged=merged, runs=runs)
+
+
+class Whole:
+    """Get it with `model.derived(Whole)`."""
+
+    def __init__(self, model: Model) -> None:
+        self.network = model.derived(network_of)
+        self.for_posteriors: Tree | None = None
+        self._spent, self._asked, self._decided = 0.0, 0, False
+
+    @cached_property
+    def _problem(self) -> Problem:
+        return everything(self.network, {}, _MERGED_CELLS, runs=8)
+
+    @cached_property
+    def _tree_cells(self) -> float:
+        return self._problem.plan.work if self._problem.plan.fits_numpy else inf
+
+    @cached_property
+    def _tree(self) -> Tree:
+        return Tree(self._problem)
+
+    def tree(self, limits: Limits) -> Tree | None:
+        size = len(self.network.sizes)
+        most = min(_MOST_CELLS, _MOST_CELLS_PER_VARIABLE * size, limits.max_bytes // _BYTES_PER_CELL)
+        return self._tree if self._tree_cells <= most else None
+
+    def count(self, pruned: Plan, limits: Limits) -> None:
+        """Note one pruned query. Once they have cost about what the tree would, take it if it is quicker."""
+        if self._decided:
+            return
+        self._asked += 1
+        self._spent += _PRUNED_VARIABLE * (len(pruned.variables) + 2) + _CELL * pruned.work
+        size, typical = len(self.network.sizes), self._spent / self._asked
+        # Where pruning leaves little of the model, no tree can win.
+        if self._asked >= 3 and self._spent >= _BUILT_VARIABLE * size and typical >= size:
+            self._decided, plan = True, self._problem.plan
+            if _CELL * plan.work + _CLUSTER * len(plan.steps) < typical:
+                self.for_posteriors = self.tree(limits)
