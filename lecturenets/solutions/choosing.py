@@ -63,10 +63,10 @@ def _usual(task: Task, question: Probability) -> str | None:
         return "chain_rule" if expanding and len(question.target.mentioned) > 1 else "elimination"
     if model.about.joint:
         return "joint"
-    if can_read_off(task, question):
-        return "noisy_or" if isinstance(model.table(question.target.mentioned[0]), NoisyOr) else None
     if is_cave(task, goal):
         return "fringe"
+    if can_read_off(task, question):
+        return "noisy_or" if isinstance(model.table(question.target.mentioned[0]), NoisyOr) else None
     return "bayes" if reads_from_tables(task, goal) else _summing(task, question)
 
 

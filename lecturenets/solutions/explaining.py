@@ -22,7 +22,7 @@ from lecturenets.notation.questions import (
     Weight,
 )
 from lecturenets.notation.writing import question_text
-from lecturenets.solutions.blocks import Block, Heading, Result, say
+from lecturenets.solutions.blocks import Block, Heading, Result, cut, say
 from lecturenets.solutions.choosing import METHODS, ORDERED, method_named, worked_out
 from lecturenets.solutions.document import Solution
 from lecturenets.solutions.methods.chain_rule import parameters_by_chain_rule
@@ -33,6 +33,7 @@ from lecturenets.solutions.methods.neighbours import blanket_steps, weight_steps
 from lecturenets.solutions.working import Task, Worked
 
 _MOST_COMPARED_BY_HAND = 8
+_LONGEST_LINE = 1200
 _STOPPED = "The working above stops short of the answer, which comes from the elimination engine."
 _NO_NUMBERS = "The model is a graph without numbers, so the working ends here."
 
@@ -58,15 +59,28 @@ def explain(
     _check_options(task, question, method)
     if isinstance(question, Probability) and not model.has_numbers and (method in ORDERED or task.order):
         working, method = worked_out(task, question, method)
-        return Solution(title, (*_opening(task, method), *working.blocks, say(_NO_NUMBERS)), method=method)
+        return Solution(
+            _abridged(title), (*_opening(task, method), *working.blocks, say(_NO_NUMBERS)), method=method
+        )
     found = answer(task.panel, question)
     worked = _worked(task, found, method)
     reached = worked.answer or found
     if worked.method != "chain_rule" or not isinstance(found, CountAnswer):
         _check_agreement(reached, found)
     blocks = [*_opening(task, worked.method), *worked.blocks, Heading("Answer")]
-    blocks += [*[say(_STOPPED)] * (worked.answer is None), Result(reached.lines()), *map(say, reached.notes)]
-    return Solution(title, tuple(blocks), reached.value, reached.fraction, worked.method)
+    lines = reached.lines()
+    blocks += [*[say(_STOPPED)] * (worked.answer is None), Result(list(map(_abridged, lines)))]
+    if max(map(len, lines)) > _LONGEST_LINE:
+        blocks.append(cut("the middle of the answer, which query gives whole"))
+    blocks += [say(_abridged(note)) for note in reached.notes]
+    return Solution(_abridged(title), tuple(blocks), reached.value, reached.fraction, worked.method)
+
+
+def _abridged(line: str) -> str:
+    """Cut between words, so that no number loses its start."""
+    if len(line) <= _LONGEST_LINE:
+        return line
+    return f"{line[:200].rpartition(' ')[0]} … {line[-200:].partition(' ')[2]}"
 
 
 def _check_options(task: Task, question: Question, method: str | None) -> None:

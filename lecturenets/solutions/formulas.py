@@ -8,8 +8,8 @@ from fractions import Fraction
 
 from lecturenets.notation.numbers import decimal_text, fraction_text, short_decimal
 
-_SHORT_DENOMINATOR = 10_000
-_SHORT = 44  # characters that are kept on one line
+_SHORT_FRACTION = 10_000
+SHORT = 44  # characters that are kept on one line
 MOST_TERMS = 24
 
 
@@ -51,7 +51,7 @@ class Math:
 
     @property
     def short(self) -> bool:
-        return len(plain(self)) <= _SHORT
+        return len(plain(self)) <= SHORT
 
 
 Atom = str | Name | Number | Indexed | Ratio | Math
@@ -61,18 +61,18 @@ def math(*atoms: Atom) -> Math:
     return Math(atoms)
 
 
-def plain(atom: Atom, glue: str = " ") -> str:
-    """As terminal text, with `glue` for each space at which a line should not break."""
+def plain(atom: Atom, glue: str = " ", room: int = SHORT) -> str:
+    """As terminal text, with `glue` for the spaces of each `Math` that fits in `room`."""
     match atom:
         case Name(text) | Number(text):
             return text
         case Indexed(base, index):
             return f"{base}{plain(index)}" if base == "f" else f"{base}_{plain(index).replace(', ', ',')}"
         case Ratio():
-            return plain(slashed(atom), glue)
+            return plain(slashed(atom), glue, room)
         case Math(atoms):
-            text = "".join([plain(part, glue) for part in atoms])
-            return text.replace(" ", glue) if len(text) <= _SHORT else text
+            text = "".join([plain(part, glue, room) for part in atoms])
+            return text.replace(" ", glue) if len(text) <= room else text
     return atom
 
 
@@ -93,7 +93,7 @@ def number(value: Fraction | int) -> Number:
     value = Fraction(value)
     if text := short_decimal(value):
         return Number(text)
-    if value.denominator <= _SHORT_DENOMINATOR:
+    if max(value.numerator, value.denominator) <= _SHORT_FRACTION:
         return Number(fraction_text(value))
     return decimal(value)
 

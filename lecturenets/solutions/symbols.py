@@ -64,6 +64,11 @@ class Symbols:
             return math(Name(state_text(word)))
         return math(self.variable(variable), "=", Name(state_text(word)))
 
+    def row(self, states: States) -> Math:
+        """Values under a heading that names their variables, so that a state needs no more."""
+        values = self.terms(states, states)
+        return commas(math(value.atoms[-1]) if "=" in value.atoms else value for value in values)
+
     def terms(self, variables: Iterable[int], states: States, bound: Collection[int] = ()) -> list[Math]:
         """Each variable as its value in `states`, or else as bound by a Σ, or else whole."""
         return [

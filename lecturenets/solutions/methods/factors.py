@@ -132,7 +132,7 @@ class Factors:
             arithmetic = math("max(", separated(terms, ", ", _MOST_CELL_TERMS), ")")
         else:
             arithmetic = separated(terms, " + ", _MOST_CELL_TERMS)
-        label = [self.task.symbols.values(states)] if states else []
+        label = [self.task.symbols.row(states)] if states else []
         return [*label, arithmetic, math(number(self.entry(result, states)))]
 
     def constants(self, left: Math) -> tuple[Block, Fraction | None]:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from lecturenets.solutions.blocks import Block, Equation, Grid, Heading, Line, Outline, Paragraph, spans
-from lecturenets.solutions.formulas import Atom, Indexed, Math, Name, Number, Ratio
-from lecturenets.solutions.rendering.latex_text import CODE_POINT, SYMBOLS, escaped
+from lecturenets.solutions.formulas import SHORT, Atom, Indexed, Math, Name, Number, Ratio
+from lecturenets.solutions.rendering.latex_text import CODE_POINT, CYRILLIC, SYMBOLS, escaped, width
 from lecturenets.solutions.rendering.text import column_widths
 from lecturenets.solutions.rendering.typography import subscripted, with_powers
 
@@ -20,6 +20,7 @@ _PREAMBLE = r"""\documentclass[a4paper]{article}
 \setlength{\LTleft}{1.5em}
 \setlength{\LTpre}{1ex}
 \setlength{\LTpost}{0pt}
+\setcounter{LTchunksize}{100}
 \setlength{\tabcolsep}{5pt}
 \newlength{\lhs}
 \newcommand{\entry}[2]{{\parskip=.4ex\hangindent=\dimexpr#1+2em\relax\noindent\hspace*{#1}#2\par}}
@@ -27,24 +28,27 @@ _PREAMBLE = r"""\documentclass[a4paper]{article}
 \newcommand{\codepoint}[1]{{\footnotesize\texttt{[U+#1]}}\allowbreak}
 \begin{document}"""
 _NO_FONT = "Letters that pdflatex has no font for are shown by their Unicode numbers. The HTML shows them."
-_SECTIONS = ("subsection", "subsubsection", "paragraph")
+_CYRILLIC_FONT = r"\font\cyrillicfont=wncyr10 \newcommand{\cyrillic}[1]{{\cyrillicfont\char#1}}"
+_HEADINGS = (r"\subsection*{", r"\subsubsection*{", r"\subsubsection*{\mdseries\itshape ")
 _BASES = {"Σ": r"\sum", "max": r"\max", "f": "f"}
-_SIGNS = SYMBOLS | {"|": r"\mid", ",": r",\allowbreak", ";": r";\allowbreak", "/": r"/\allowbreak"}
+_SIGNS = SYMBOLS | {"|": r"\mid", ",": r",\allowbreak", ":": r"\colon", "/": r"/\allowbreak"}
 _BULLETS = (r"\textbullet", "--")
-_CHARACTERS_ACROSS = 96
+_CHARACTERS_ACROSS = 94
 
 
 def document(title: str, blocks: Sequence[Block]) -> str:
     body = [rf"\section*{{\raggedright {_line(title)}}}", *map(_block, blocks)]
     if any(CODE_POINT in part for part in body):
         body.insert(1, _NO_FONT)
+    if any(CYRILLIC in part for part in body):
+        body.insert(0, _CYRILLIC_FONT)
     return "\n\n".join([_PREAMBLE, *body, r"\end{document}"]) + "\n"
 
 
 def _block(block: Block) -> str:
     match block:
         case Heading(text, level):
-            return rf"\{_SECTIONS[min(level, len(_SECTIONS)) - 1]}*{{{_line(text)}}}"
+            return f"{_HEADINGS[min(level, len(_HEADINGS)) - 1]}{_line(text)}}}"
         case Paragraph(line):
             return _line(line)
         case Equation():
@@ -61,7 +65,7 @@ def _block(block: Block) -> str:
 
 def _equation(block: Equation) -> str:
     left = _atom(block.left)
-    if block.aligned:
+    if block.aligned and width(str(block.left)) <= SHORT:
         lines = [rf"\settowidth{{\lhs}}{{${left}$}}"]
     else:
         lines, left = [rf"\entry{{1.5em}}{{${left}$}}\nopagebreak\setlength{{\lhs}}{{1.5em}}"], "{}"
@@ -72,37 +76,39 @@ def _equation(block: Equation) -> str:
 
 
 def _grid(block: Grid) -> str:
-    widths, natural = column_widths(block, _CHARACTERS_ACROSS), column_widths(block, 10 * _CHARACTERS_ACROSS)
+    widths, natural = (column_widths(block, room, width) for room in (_CHARACTERS_ACROSS, 999))
     columns = "".join(
-        "l" if width == wanted else rf">{{\raggedright\arraybackslash}}p{{{0.48 * width:.1f}em}}"
-        for width, wanted in zip(widths, natural, strict=True)
+        "l" if room == wanted else rf">{{\raggedright\arraybackslash}}p{{{0.48 * room:.1f}em}}"
+        for room, wanted in zip(widths, natural, strict=True)
     )
-    head, *rows = (" & ".join(map(_line, row)) + r" \\" for row in (block.headers, *block.rows))
-    opening = [rf"\begin{{longtable}}{{{columns}}}", r"\toprule", head, r"\midrule\endhead"]
+    head, *rows = (" & ".join(map(_line, row, widths)) + r" \\" for row in (block.headers, *block.rows))
+    # With no repeated head, the columns line up in one run of pdflatex.
+    opening = [rf"\begin{{longtable}}{{{columns}}}", r"\toprule", head, r"\midrule"]
     return "\n".join([*opening, *rows, r"\bottomrule", r"\end{longtable}"])
 
 
-def _line(line: Line) -> str:
-    return "".join(escaped(span) if isinstance(span, str) else f"${_atom(span)} $" for span in spans(line))
+def _line(line: Line, room: int = SHORT) -> str:
+    room = min(room, SHORT)
+    return "".join(escaped(s) if isinstance(s, str) else f"${_atom(s, room)} $" for s in spans(line))
 
 
-def _atom(atom: Atom, whole: bool = False) -> str:
+def _atom(atom: Atom, room: int = SHORT, whole: bool = False) -> str:
+    """What fits in `room` is kept `whole`, on one line."""
     match atom:
         case Name(text):
             return _name(text)
         case Number(text):
             return with_powers(text, r"^{\1}").replace(",", "{,}").replace("×", r"\times")
         case Indexed(base, index):
-            return f"{_BASES[base]}_{{{_atom(index, True)}}}"
+            return f"{_BASES[base]}_{{{_atom(index, whole=True)}}}"
         case Ratio(above, below):
-            return rf"\dfrac{{{_atom(above, True)}}}{{{_atom(below, True)}}}"
+            return rf"\dfrac{{{_atom(above, whole=True)}}}{{{_atom(below, whole=True)}}}"
         case Math(atoms):
-            # Code points are several times as wide as the letters that they stand for.
-            keep = not whole and atom.short and CODE_POINT not in escaped(str(atom))
-            inner = "".join([_atom(part, whole or keep) for part in atoms])
+            keep = not whole and width(str(atom)) <= room
+            inner = "".join([_atom(part, room, whole or keep) for part in atoms])
             return f"{{{inner}}}" if keep else inner
     # TeX spaces its operators itself. Any other space stands between two factors.
-    bare = re.sub(r" ?([-+−×=≈≠|/,;∧∨⊥→←]) ?", r"\1", atom.replace("max(", "\0("))
+    bare = re.sub(r" ?([-+−×=≈|/,:∧∨→←]) ?", r"\1", atom.replace("max(", "\0("))
     signs = _SIGNS | {" ": r"\,\allowbreak", "\0": r"\max"}
     text = "".join(f"{signs[c]} " if c in signs else c for c in bare)
     return text.replace(r"\allowbreak", "") if whole else text

@@ -1,4 +1,4 @@
-"""Any text as LaTeX that pdflatex can set with its standard fonts."""
+"""Any text as ASCII LaTeX that pdflatex can set with its standard fonts."""
 
 import re
 import unicodedata
@@ -27,6 +27,31 @@ for _letter in _GREEK:
     _word = unicodedata.name(_letter).split()[-1].replace("LAMDA", "LAMBDA")
     SYMBOLS[_letter] = "\\" + (_word.lower() if _letter.islower() else _word.capitalize())
 
+_COMMANDS = {
+    "ß": "ss",
+    "Æ": "AE",
+    "æ": "ae",
+    "Ø": "O",
+    "ø": "o",
+    "Œ": "OE",
+    "œ": "oe",
+    "Ł": "L",
+    "ł": "l",
+    "Đ": "DJ",
+    "đ": "dj",
+    "Ð": "DH",
+    "ð": "dh",
+    "Þ": "TH",
+    "þ": "th",
+    "ı": "i",
+    "£": "pounds",
+    "§": "S",
+    "°": "textdegree",
+    "€": "texteuro",
+    "–": "textendash",
+    "—": "textemdash",
+    "’": "textquoteright",
+}
 _TEXT = {
     **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)),
     **{character: rf"\ensuremath{{{command}}}" for character, command in SYMBOLS.items()},
@@ -34,7 +59,7 @@ _TEXT = {
     # In braces, so that they make no ligature and no optional argument.
     **{character: f"{{{character}}}" for character in "[]*"},
     **{character: character + "{}" for character in "-<>"},
-    **{character: character for character in "ßÆæØøŒœŁłĐđÐðÞþı°£€§«»¿¡–—‘’“”"},
+    **{character: f"\\{command}{{}}" for character, command in _COMMANDS.items()},
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
     "~": r"\textasciitilde{}",
@@ -50,8 +75,22 @@ _ACCENTS = dict(
         strict=True,
     )
 )
-CODE_POINT = r"\codepoint"
+CODE_POINT, CYRILLIC = r"\codepoint", r"\cyrillic"
+_CODE_POINT_WIDTH = 8
 _LONG_WORD = 24
+# Where the AMS font wncyr10, which every TeX has, keeps each capital. Small letters are 32 or 8 further on.
+_CAPITALS = zip(
+    "АБВГДЕЗИКЛМНОПРСТУФХЦЧШЩЫЬЪЈЭІЄЮЖЙЁЯ", "ABVGDEZIKLMNOPRSTUFHCQXWY^_J\3\4\5\20\21\22\23\27", strict=True
+)
+for _letter, _slot in _CAPITALS:
+    _TEXT[_letter] = f"{CYRILLIC}{{{ord(_slot)}}}"
+    _TEXT[_letter.lower()] = f"{CYRILLIC}{{{ord(_slot) + (32 if _slot >= 'A' else 8)}}}"
+
+
+def width(text: str) -> int:
+    """About how many letters wide it is when set. Capitals are half as wide again."""
+    code_points = sum(CODE_POINT in _character(character) for character in text if not character.isascii())
+    return len(text) + (_CODE_POINT_WIDTH - 1) * code_points + sum(map(str.isupper, text)) // 2
 
 
 def escaped(text: str) -> str:

@@ -3,11 +3,11 @@
 import re
 import textwrap
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import zip_longest
 
 from lecturenets.solutions.blocks import Block, Equation, Grid, Heading, Line, Outline, Paragraph, spans
-from lecturenets.solutions.formulas import plain
+from lecturenets.solutions.formulas import SHORT, plain
 
 WIDTH = 100
 _GLUE = "\0"
@@ -19,8 +19,8 @@ def document(title: str, blocks: Sequence[Block]) -> str:
     return "\n\n".join("\n".join(lines) for lines in parts) + "\n"
 
 
-def line_text(line: Line, glue: str = " ") -> str:
-    return "".join(plain(span, glue) for span in spans(line))
+def line_text(line: Line, glue: str = " ", room: int = SHORT) -> str:
+    return "".join(plain(span, glue, room) for span in spans(line))
 
 
 def block_lines(block: Block) -> list[str]:
@@ -40,7 +40,7 @@ def block_lines(block: Block) -> list[str]:
 
 def _wrapped(line: Line, first: str = "", later: str = "", width: int = WIDTH) -> list[str]:
     wrapper = textwrap.TextWrapper(width, first, later, break_long_words=False, break_on_hyphens=False)
-    text = _BEFORE_NUMBER.sub(_GLUE, line_text(line, _GLUE))
+    text = _BEFORE_NUMBER.sub(_GLUE, line_text(line, _GLUE, min(SHORT, width)))
     return [part.replace(_GLUE, " ") for part in wrapper.wrap(text)]
 
 
@@ -62,10 +62,10 @@ def _columns(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text)
 
 
-def column_widths(block: Grid, room: int) -> list[int]:
+def column_widths(block: Grid, room: int, measure: Callable[[str], int] = _columns) -> list[int]:
     """Characters for each column, with the widest narrowed until they all fit in `room`."""
     columns = zip(block.headers, *block.rows, strict=True)
-    widths = [max(1, *(_columns(line_text(cell)) for cell in column)) for column in columns]
+    widths = [max(1, *(measure(line_text(cell)) for cell in column)) for column in columns]
     cap = min(max(widths), room)
     while cap > 6 and sum(min(width, cap) + 2 for width in widths) > room:
         cap -= 1
