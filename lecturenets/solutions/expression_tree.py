@@ -76,11 +76,13 @@ def recorded(run: Sum, joint: Side, limits: Limits) -> Recording:
 
     table = run.table(working_limits(limits), observer)
     grower = _Grower(run, joint, totals, min(len(table), MOST_CELLS))
+    # The enumerator does not sum over a variable with one state.
+    fixed = {v: 0 for v, size in enumerate(run.model.sizes) if size == 1} | run.observed
     trees = []
     for cell, value in islice(table.items(), MOST_CELLS):
         states = dict(zip(run.variables, cell, strict=True))
         label = probability(grower.symbols.side(joint, states))
-        trees.append(Node("cell", label, value, grower.branch(0, run.observed | states, False)))
+        trees.append(Node("cell", label, value, grower.branch(0, fixed | states, False)))
     return Recording(table, tuple(trees))
 
 
@@ -125,7 +127,7 @@ class _Grower:
             return ()
         if stage == self.shown:
             return (Node("cut", math("…"), self._value(stage, world)),)
-        key = (stage, *(world.get(variable, 0) for variable in self.needs[stage]))
+        key = (stage, *(world[variable] for variable in self.needs[stage]))
         depth, factor = self.stages[stage]
         # Looking one entry up again is no work.
         again = key in self.seen and stage + 1 < len(self.stages)
@@ -134,16 +136,12 @@ class _Grower:
         value = self._value(stage, world)
         if factor is not None:
             below = self._from(stage + 1, world, inside_repeat)
-            label, entry = self.symbols.entry(factor, world), self._entry(factor, world)
+            label, entry = self.symbols.entry(factor, world), self.model.entry(factor, world)
             return (Node("factor", label, value, below, entry, repeated),)
         variable = self.run.hidden[depth]
         worlds = [world | {variable: state} for state in range(self.model.sizes[variable])]
         below = tuple(node for each in worlds for node in self.branch(stage + 1, each, inside_repeat))
         return (Node("sum", self.symbols.sigma([variable], self.bound), value, below, None, repeated),)
-
-    def _entry(self, factor: int, world: dict[int, int]) -> Fraction:
-        # The enumerator does not sum over a variable with one state.
-        return self.model.entry(factor, {v: world.get(v, 0) for v in (factor, *self.model.parents[factor])})
 
     def _value(self, stage: int, world: dict[int, int]) -> Fraction:
         """The rest of this level's factors, times the sum that the run reported below them."""
@@ -151,4 +149,4 @@ class _Grower:
         factors = [v for d, v in self.stages[stage:] if d == depth and v is not None]
         chosen = tuple(world[variable] for variable in (*self.run.variables, *self.run.hidden[:depth]))
         below = self.totals[chosen] if depth < len(self.run.hidden) else Fraction(1)
-        return prod((self._entry(factor, world) for factor in factors), start=below)
+        return prod((self.model.entry(factor, world) for factor in factors), start=below)

@@ -4,6 +4,7 @@ from fractions import Fraction
 import pytest
 
 import lecturenets as ln
+from lecturenets.cli.console import prepare_console
 from lecturenets.inference import enumeration
 from lecturenets.notation.reading import read_question
 from lecturenets.solutions import choosing
@@ -139,6 +140,12 @@ def test_a_very_long_answer_is_cut_but_its_value_is_whole():
     assert "the middle of the answer" in flat(solution)
 
 
+@pytest.mark.parametrize("method", ["bayes", "joint", "chain_rule", "enumeration", "elimination"])
+def test_a_variable_with_one_state_changes_nothing(method):
+    model = ln.parse("Sky: blue\nP(Sky) = 1\nP(a | Sky=blue) = 0.25\nP(b | a) = 0.5\nP(b | ~a) = 0.1")
+    assert ln.explain(model, "P(b | Sky=blue or a)", method).fraction == Fraction(1, 5)
+
+
 def test_illustrative_numbers_are_named():
     assert "illustrative" in flat(ln.explain("fever", "P(flu | fever)", "noisy_or"))
     assert "illustrative" not in flat(ln.explain("fever", "P(fever | cold, flu, ~malaria)"))
@@ -197,6 +204,20 @@ def test_a_method_or_order_that_does_not_fit_is_refused(question, method, order,
 def test_the_command_writes_the_format_that_the_extension_names(tmp_path, name, start):
     assert run("explain", "cold", "P(c | s)", "--out", tmp_path / name).exit_code == 0
     assert (tmp_path / name).read_text("utf-8").startswith(start)
+
+
+@pytest.mark.parametrize(
+    ("model", "question"),
+    [
+        ("wumpus", "P(p13 | ~p11, ~p12, ~p21, ~b11, b12, b21)"),
+        ("burglary", "P(b or e | j)"),
+        ("burglary", "parameters()"),
+        ("asia", "separated(Tub; Smoke | Dysp)"),
+    ],
+)
+def test_every_symbol_can_be_spelled_out_on_an_ascii_console(model, question):
+    prepare_console()
+    assert b"\\" not in ln.explain(model, question).to_text().encode("ascii", "lecturenets")
 
 
 def test_the_command_prints_and_refuses(tmp_path):

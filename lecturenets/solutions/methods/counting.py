@@ -27,7 +27,7 @@ def comparison(task: Task, variables: Sequence[int], needed: int) -> Block:
         Number(f"{sizes[0]}^{len(sizes)}") if len(set(sizes)) == 1 else separated(map(count, sizes), " × ")
     )
     saved = f", so the network saves {full - needed:,}" if 0 < full - needed < 10**15 else ""
-    return say("A full joint table needs ", inline(math(cells, " − 1"), count(full)), f"{saved}.")
+    return say("A full joint table needs ", inline(math(cells, " - 1"), count(full)), f"{saved}.")
 
 
 def parameter_steps(task: Task, found: CountAnswer) -> Worked:
@@ -46,7 +46,7 @@ def parameter_steps(task: Task, found: CountAnswer) -> Worked:
         if isinstance(table, NoisyOr):
             arithmetic = f"noisy-OR: one for each cause{' and one for the leak' * bool(table.leak)}"
         else:
-            free = math("(", count(model.sizes[variable]), " − 1)")
+            free = math("(", count(model.sizes[variable]), " - 1)")
             arithmetic = separated([free, *(count(model.sizes[parent]) for parent in parents)], " × ")
         return [task.symbols.entry(variable, {}), arithmetic, math(count(counts[variable]))]
 

@@ -84,7 +84,7 @@ def _sums(task: Task, goal: Goal) -> list[Block]:
             probability([query], [_KNOWN, _BREEZES]),
             math("α ", fringe, rest, probability([query, _KNOWN, _BREEZES, _FRINGE, _REST])),
             math("α ", known, " ", prior, " ", fringe, fit, " ", of_fringe, " ", rest, of_rest),
-            math("α′ ", prior, " ", fringe, fit, " ", of_fringe),
+            math("α' ", prior, " ", fringe, fit, " ", of_fringe),
         ),
         say(fit, " is 1 if the configuration fits the breezes, and 0 if not."),
     ]
@@ -120,7 +120,7 @@ def _configurations(task: Task, run: FringeSum) -> list[Block]:
         entries.append(math(number(prior), "(", plus(list(map(number, terms))), ")"))
     left = probability([symbols.variable(run.query)], [_KNOWN, _BREEZES])
     steps = (
-        math("α′ ", vector(parts)) for parts in (entries, [number(run.weights[state]) for state in states])
+        math("α' ", vector(parts)) for parts in (entries, [number(run.weights[state]) for state in states])
     )
     return [*blocks, equation(left, *steps)]
 

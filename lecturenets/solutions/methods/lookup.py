@@ -94,7 +94,7 @@ def _noisy_or(task: Task, effect: int, table: NoisyOr, observed: dict[int, int])
         return [
             symbols.values(world),
             inline(times(factors), number(chance)),
-            inline(math("1 − ", number(chance)), number(1 - chance)),
+            inline(math("1 - ", number(chance)), number(1 - chance)),
         ]
 
     unknown = [cause for cause in causes if cause not in observed]

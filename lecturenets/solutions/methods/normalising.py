@@ -106,7 +106,7 @@ def _one_vector(task: Task, goal: Goal, states: dict[int, int], row: Table, join
     evidence = probability(symbols.side(goal.question.given, states))
     if not total:
         return [say(evidence, " is 0, so nothing follows from this condition.")]
-    alpha = "α" if joint else "α′"
+    alpha = "α" if joint else "α'"
     added = (plus(list(map(number, row.values()))), number(total))
     blocks: list[Block] = [
         equation(f"1 / {alpha}", *([evidence] if joint else []), *added),

@@ -60,7 +60,8 @@ def _block(block: Block) -> str:
                 rf"\entry{{{1.5 * (depth + 1)}em}}{{\llap{{{_BULLETS[depth > 0]}\ }}{_line(line)}}}"
                 for depth, line in entries
             )
-    return "\n".join(rf"\entry{{1.5em}}{{\bfseries\boldmath {_line(line.strip())}}}" for line in block.lines)
+    lines = (_line(line.strip()).replace(r"\approx} ", r"\approx}~") for line in block.lines)
+    return "\n".join(rf"\entry{{1.5em}}{{\bfseries\boldmath {line}}}" for line in lines)
 
 
 def _equation(block: Equation) -> str:
@@ -108,7 +109,7 @@ def _atom(atom: Atom, room: int = SHORT, whole: bool = False) -> str:
             inner = "".join([_atom(part, room, whole or keep) for part in atoms])
             return f"{{{inner}}}" if keep else inner
     # TeX spaces its operators itself. Any other space stands between two factors.
-    bare = re.sub(r" ?([-+−×=≈|/,:∧∨→←]) ?", r"\1", atom.replace("max(", "\0("))
+    bare = re.sub(r" ?([-+×=≈|/,:∧∨→←]) ?", r"\1", atom.replace("max(", "\0("))
     signs = _SIGNS | {" ": r"\,\allowbreak", "\0": r"\max"}
     text = "".join(f"{signs[c]} " if c in signs else c for c in bare)
     return text.replace(r"\allowbreak", "") if whole else text

@@ -7,7 +7,6 @@ SYMBOLS = {
     "×": r"\times",
     "≈": r"\approx",
     "≠": r"\neq",
-    "−": "-",
     "¬": r"\lnot",
     "∧": r"\land",
     "∨": r"\lor",
@@ -17,7 +16,6 @@ SYMBOLS = {
     "→": r"\rightarrow",
     "←": r"\leftarrow",
     "…": r"\ldots",
-    "′": r"{}^\prime",
     "≤": r"\leq",
     "≥": r"\geq",
     "ς": r"\varsigma",
@@ -107,6 +105,8 @@ def _character(character: str) -> str:
     base, *marks = list(unicodedata.normalize("NFD", character))
     if not (marks and (base.isascii() or base in _TEXT) and all(mark in _ACCENTS for mark in marks)):
         return rf"{CODE_POINT}{{{ord(character):04X}}}"
+    if base in SYMBOLS and marks == ["\u0301"]:
+        return rf"\ensuremath{{\acute{{{SYMBOLS[base]}}}}}"
     letter = _TEXT.get(base, base)
     for mark in marks:
         letter = rf"\{_ACCENTS[mark]}{{{letter}}}"
