@@ -24,8 +24,8 @@ from lecturenets.errors import Error
 def main(names: tuple[str, ...], seed: int, only: str | None, out: Path | None) -> None:
     """Time lecturenets beside pgmpy and pyAgrum, and check that the answers agree.
 
-    A TABLE is posterior, marginals, wumpus, shuffled, largest, process, loading or notation; the default is
-    all. Each ratio is the fastest peer's time divided by ours.
+    A TABLE is posterior, marginals, wumpus, first-call, shuffled, largest, process, loading or notation; the
+    default is all. Each ratio is the fastest peer's time divided by ours.
     """
     prepare_console()
     # As Ctrl-C, so that the workers are killed: inside pyAgrum, one cannot notice that we have gone.

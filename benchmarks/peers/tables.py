@@ -66,8 +66,8 @@ def _streams(sized: list[tuple[str, int]], count: int, seed: int, scratch: Path)
     return _bnlearn(bnlearn_files(), count, seed) | _generated(sized, count, seed)
 
 
-def _caves(seed: int, scratch: Path) -> Makers:
-    return {f"wumpus:{side}": partial(workloads.cave, side, seed) for side in (5, 8, 12, 16, 24, 32, 48, 64)}
+def _caves(count: int, seed: int, scratch: Path) -> Makers:
+    return {f"wumpus:{side}": partial(workloads.cave, side, seed, count) for side in (5, 8, 12, 16, 24, 32, 48, 64)}
 
 
 def _shuffled(seed: int, scratch: Path) -> Makers:
@@ -124,12 +124,20 @@ TABLES = {
         seconds=8,
     ),
     "wumpus": Table(
-        "ln.marginals on a plain pgmpy model of a half-explored Wumpus world",
-        _caves,
+        "ln.marginals on a plain pgmpy model of a half-explored Wumpus world, 20 questions a world",
+        partial(_caves, 20),
+        calls.PLAIN_MARGINALS,
+        (*PYAGRUM_MARGINALS, PGMPY_MARGINALS),
+        (Target(Bar(6, 3), Bar(20)),),
+        growing=True,
+    ),
+    "first-call": Table(
+        "The first of those calls alone, which also converts and validates the pgmpy model",
+        partial(_caves, 1),
         calls.PLAIN_MARGINALS,
         # With one question, a fresh engine and a reused one are the same.
         (*PYAGRUM_MARGINALS[::2], PGMPY_MARGINALS),
-        (Target(Bar(6, 3), Bar(20)),),
+        (Target(Bar(1, 1)),),
         growing=True,
     ),
     "shuffled": Table(

@@ -179,13 +179,23 @@ def _doubtful_square(explored: list[Square], breezy: list[Square], side: int) ->
     return max(reversed(suspects), key=sure.isdisjoint)[0]
 
 
-def cave(side: int, seed: int = 0) -> Workload:
-    """A half-explored Wumpus world, and the question whether a square on the fringe has a pit."""
+def cave(side: int, seed: int = 0, count: int = 1) -> Workload:
+    """A half-explored Wumpus world, and the question whether a square on the fringe has a pit.
+
+    Up to `count` questions have the same squares explored, with other pits in the rest of the cave.
+    """
     explored, pits = _exploration(side, seed)
-    breezy = [square for square in explored if pits.intersection(_beside(square))]
     load = partial(catalogue_model, "wumpus", side, explored=explored, pit_prior=_PIT_PRIOR)
-    given: dict[Any, Any] = {f"{kind}_{x}_{y}": "false" for x, y in explored for kind in "PB"}
-    given |= {f"B_{x}_{y}": "true" for x, y in breezy}
-    model, (x, y) = load(), _doubtful_square(explored, breezy, side)
-    question = _question(model, model.index[f"P_{x}_{y}"], evidence_named(model, given))
-    return Workload(f"wumpus:{side}", side, load, (question,))
+    model, generator = load(), random.Random(seed)
+    unexplored = sorted(set(product(range(1, side + 1), repeat=2)) - set(explored))
+    questions: dict[tuple[Square, ...], Question] = {}
+    for _ in range(10 * count):
+        if breezy := [square for square in explored if pits.intersection(_beside(square))]:
+            given: dict[Any, Any] = {f"{kind}_{x}_{y}": "false" for x, y in explored for kind in "PB"}
+            given |= {f"B_{x}_{y}": "true" for x, y in breezy}
+            pit = model.index["P_{}_{}".format(*_doubtful_square(explored, breezy, side))]
+            questions[tuple(breezy)] = _question(model, pit, evidence_named(model, given))
+        if len(questions) == count:
+            break
+        pits = {square for square in unexplored if generator.random() < _PIT_PRIOR}
+    return Workload(f"wumpus:{side}", side, load, tuple(questions.values()))

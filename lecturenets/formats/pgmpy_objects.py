@@ -15,16 +15,43 @@ from lecturenets.errors import Error, listed
 from lecturenets.limits import check_table, check_variables
 from lecturenets.model import About, Definition, Model, NoisyOr, Variable, build
 
-# Everything that one CPD says: its variables, its numbers and its state names.
-Fingerprint = tuple[list[Any], bytes, list[Any]]
+
+@dataclass(frozen=True, slots=True)
+class _Contents:
+    """Everything that a network says, in plain lists that compare at the speed of C."""
+
+    arrows: dict[Any, dict[Any, Any]]
+    variables: list[list[Any]]
+    numbers: list[bytes]
+    states: list[dict[Any, list[Any]]]
+
+    @classmethod
+    def of(cls, network: Any) -> _Contents:
+        """A view that shares the network's own lists."""
+        cpds = network.cpds
+        try:
+            numbers = [cpd.values.tobytes() for cpd in cpds]
+            return cls(
+                dict(network.adjacency()), [c.variables for c in cpds], numbers, [c.state_names for c in cpds]
+            )
+        except AttributeError:
+            raise Error("Every CPD must be a TabularCPD, on pgmpy's NumPy backend.") from None
+
+    def frozen(self) -> _Contents:
+        """A copy that later edits do not reach."""
+        arrows = {node: children.copy() for node, children in self.arrows.items()}
+        states = [{name: its_own[:] for name, its_own in names.items()} for names in self.states]
+        return _Contents(arrows, [*map(list, self.variables)], self.numbers, states)
+
+    def by_node(self) -> dict[Any, tuple[Any, ...]]:
+        return {cpd[0][0]: cpd for cpd in zip(self.variables, self.numbers, self.states, strict=True)}
 
 
 @dataclass(frozen=True, slots=True)
 class _Reading:
     """A network as it stood when it was last converted, and the Model that it gave."""
 
-    arrows: list[tuple[Any, ...]]
-    cpds: list[Fingerprint]
+    contents: _Contents
     model: Model
 
 
@@ -51,13 +78,28 @@ def is_pgmpy(source: object) -> bool:
 def from_pgmpy(network: Any) -> Model:
     """The network as it stands now. Every number is compared, so an edit never gives a stale Model."""
     check_variables(len(network))
-    arrows, cpds = _arrows(network), _fingerprints(network)
-    last = _readings.get(id(network))
-    if last is not None and last.cpds == cpds and last.arrows == arrows:
+    contents, last = _Contents.of(network), _readings.get(id(network))
+    if last is not None and last.contents == contents and _same_types(last.model, contents):
         return last.model
-    model = build(_definitions(network, cpds, last), About(title=str(network.name or "")))
-    _remember(network, _Reading(arrows, cpds, model))
+    model = build(_definitions(network, contents, last), About(title=str(network.name or "")))
+    _remember(network, _Reading(contents.frozen(), model))
     return model
+
+
+def _same_types(model: Model, contents: _Contents) -> bool:
+    """Python counts the states False, True as equal to 0, 1, which mean something else."""
+    unusual = model.derived(_state_types)
+    if not unusual:
+        return True
+    own = {
+        variables[0]: states[variables[0]]
+        for variables, states in zip(contents.variables, contents.states, strict=True)
+    }
+    return all(type(own[node][0]) is kind for node, kind in unusual)
+
+
+def _state_types(model: Model) -> list[tuple[Any, type]]:
+    return [(v.label, kind) for v in model.variables if (kind := type(v.state_labels[0])) is not str]
 
 
 def to_pgmpy(model: Model) -> Any:
@@ -76,7 +118,7 @@ def to_pgmpy(model: Model) -> Any:
     if model.has_numbers:
         network.cpds = [_cpd(pgmpy, model, position) for position in range(len(labels))]
     # Until it is edited, the object stands for this Model, with its exact numbers and its noisy-ORs.
-    _remember(network, _Reading(_arrows(network), _fingerprints(network), model))
+    _remember(network, _Reading(_Contents.of(network).frozen(), model))
     return network
 
 
@@ -99,27 +141,11 @@ def _remember(network: Any, reading: _Reading) -> None:
     _readings[id(network)] = reading
 
 
-def _arrows(network: Any) -> list[tuple[Any, ...]]:
-    return [(node, *children) for node, children in network.adjacency()]
-
-
-def _fingerprints(network: Any) -> list[Fingerprint]:
-    try:
-        return [
-            (
-                cpd.variables[:],
-                cpd.values.tobytes(),
-                # The type tells the states False, True from 0, 1, which Python counts as equal.
-                [(name, type(states[0]), *states) for name, states in cpd.state_names.items()],
-            )
-            for cpd in network.cpds
-        ]
-    except (AttributeError, IndexError, TypeError):
-        raise Error("Every CPD must be a TabularCPD with state names, on pgmpy's NumPy backend.") from None
-
-
-def _definitions(network: Any, fingerprints: list[Fingerprint], last: _Reading | None) -> list[Definition]:
-    parents_of = dict(network.pred)
+def _definitions(network: Any, contents: _Contents, last: _Reading | None) -> list[Definition]:
+    parents_of: dict[Any, dict[Any, None]] = {node: {} for node in contents.arrows}
+    for node, children in contents.arrows.items():
+        for child in children:
+            parents_of[child][node] = None
     if not network.cpds:
         return [Definition(node, parents=list(parents)) for node, parents in parents_of.items()]
     cpds = {cpd.variables[0]: cpd for cpd in network.cpds}
@@ -128,47 +154,50 @@ def _definitions(network: Any, fingerprints: list[Fingerprint], last: _Reading |
     if len(network.cpds) > len(parents_of):
         extra = [cpd.variables[0] for cpd in network.cpds if cpds[cpd.variables[0]] is not cpd]
         raise Error(f"The pgmpy model has a spare CPD for {listed(extra or cpds.keys() - parents_of)}.")
-    unchanged = _unchanged(fingerprints, last)
+    states = {node: cpd.state_names.get(node, ()) for node, cpd in cpds.items()}
+    unchanged = _unchanged(contents, last)
     definitions = []
     for node, parents in parents_of.items():
         cpd = cpds[node]
-        if set(cpd.variables[1:]) != set(parents):
+        given = cpd.variables[1:]
+        if (given or parents) and parents.keys() != set(given):
             raise Error(
-                f"The CPD of {node} is conditioned on {listed(cpd.variables[1:]) or 'nothing'}, "
+                f"The CPD of {node} is conditioned on {listed(given) or 'nothing'}, "
                 f"but its parents in the graph are {listed(parents) or 'none'}."
             )
-        definition = Definition(node, _states(cpd, node), cpd.variables[1:], _table(cpd, cpds))
+        definition = Definition(node, states[node], given, _table(cpd, states))
         if node in unchanged:
             definition.table, definition.illustrative = unchanged[node].table, unchanged[node].illustrative
         definitions.append(definition)
     return definitions
 
 
-def _unchanged(fingerprints: list[Fingerprint], last: _Reading | None) -> dict[Any, Variable]:
+def _unchanged(contents: _Contents, last: _Reading | None) -> dict[Any, Variable]:
     """The variables of the last reading whose CPDs are as they were."""
     if last is None:
         return {}
-    before = {fingerprint[0][0]: fingerprint for fingerprint in last.cpds}
-    nodes = [now[0][0] for now in fingerprints if before.get(now[0][0]) == now]
+    before = last.contents.by_node()
+    nodes = [node for node, cpd in contents.by_node().items() if before.get(node) == cpd]
     return {node: last.model.variables[last.model.index[str(node)]] for node in nodes}
 
 
-def _states(cpd: Any, node: Any) -> list[Any]:
-    if node not in cpd.state_names:
-        raise Error(f"The CPD of {cpd.variables[0]} names no states for {node}.")
-    return list(cpd.state_names[node])
-
-
-def _table(cpd: Any, cpds: dict[Any, Any]) -> Any:
-    shape = []
-    for member in cpd.variables:
-        here, its_own = _states(cpd, member), _states(cpds[member], member)
-        if here != its_own:
+def _table(cpd: Any, states: dict[Any, Any]) -> Any:
+    """The CPD's numbers with the variable's own axis last."""
+    values, names = cpd.values, cpd.state_names
+    if values.ndim != len(cpd.variables):
+        raise Error(
+            f"The CPD of {cpd.variables[0]} has the shape {values.shape}, not an axis for each variable."
+        )
+    for member, size in zip(cpd.variables, values.shape, strict=False):
+        here, its_own = names.get(member, ()), states[member]
+        if here != its_own and list(here) != list(its_own):
             raise Error(
                 f"The CPD of {cpd.variables[0]} gives {member} the states {listed(here)}, but "
                 f"the CPD of {member} gives it {listed(its_own)}. Use the same state_names in both."
             )
-        shape.append(len(here))
-    if cpd.values.shape != tuple(shape):
-        raise Error(f"The CPD of {cpd.variables[0]} has the shape {cpd.values.shape}, not {tuple(shape)}.")
-    return np.asarray(cpd.values, dtype=np.float64).transpose(*range(1, len(shape)), 0)
+        if size != len(here):
+            raise Error(
+                f"The CPD of {cpd.variables[0]} has {size} rows for the {len(here)} states of {member}."
+            )
+    values = np.asarray(values, dtype=np.float64)
+    return values.transpose(*range(1, values.ndim), 0) if values.ndim > 1 else values

@@ -153,6 +153,8 @@ def _repeated(items: Iterable[Hashable]) -> str:
 
 def _parents_first(variables: list[Variable], definitions: list[Definition]) -> tuple[int, ...]:
     """A topological order that keeps the model's own wherever it can."""
+    if all(parent < child for child, variable in enumerate(variables) for parent in variable.parents):
+        return tuple(range(len(variables)))
     waiting = [len(variable.parents) for variable in variables]
     children: list[list[int]] = [[] for _ in variables]
     for child, variable in enumerate(variables):

@@ -1,5 +1,7 @@
 """Every posterior at once, in one upward and one downward pass."""
 
+from itertools import islice
+
 import numpy as np
 
 from lecturenets.errors import TooLarge
@@ -33,15 +35,20 @@ def marginals(model: Model, evidence: Evidence, limits: Limits = DEFAULT_LIMITS)
         if absorbed.least >= SAFE_TOTAL:
             return tree.marginals(absorbed)
     known = with_deductions(network, evidence)
+    if known is None:
+        raise impossible(model, observing(evidence))
     try:
-        found = _both_passes(everything(network, known, _MERGED_CELLS, runs=3), limits)
+        found = _both_passes(
+            everything(network, known, _MERGED_CELLS, runs=3, leaving=whole.lone_priors), limits
+        )
     except TooLarge:
         # A single query needs only its own ancestors, which may fit where the whole network does not.
         unobserved = [variable for variable in reversed(model.topological) if variable not in evidence]
         return {variable: posterior(model, variable, evidence, limits) for variable in unobserved or [0]}
     if found is None:
         raise impossible(model, observing(evidence))
-    for variable in known.keys() - evidence.keys():
+    found = whole.lone_priors | found
+    for variable in islice(known, len(evidence), None):
         found[variable] = [0.0] * network.sizes[variable]
         found[variable][known[variable]] = 1.0
     return found

@@ -6,26 +6,35 @@ from lecturenets.inference.elimination.network import Evidence, Network
 from lecturenets.model import Floats, Table
 
 
-def with_deductions(network: Network, evidence: Evidence) -> Evidence:
-    """`evidence` and what it forces. Observing that too changes nothing, and can split the network."""
+def with_deductions(network: Network, evidence: Evidence) -> Evidence | None:
+    """`evidence` and what it forces. Observing that too changes nothing, and can split the network.
+
+    None if some table rules it out. Otherwise every table with only known variables is above zero.
+    """
     known = dict(evidence)
     tables, scopes, families = network.tables, network.scopes, network.families
-    waiting = [variable for variable, state in known.items() if not tables[variable].always_possible[state]]
+    waiting = {variable for variable, state in known.items() if not tables[variable].always_possible[state]}
     while waiting:
         table = waiting.pop()
         scope = scopes[table]
-        for axis, state in _forced(tables[table], tuple(map(known.get, scope))):
+        forced = _forced(tables[table], *map(known.get, scope))
+        if forced is None:
+            return None
+        for axis, state in forced:
             known[scope[axis]] = state
-            waiting += [other for other in families[scope[axis]] if other in known and other != table]
+            waiting.update(filter(known.__contains__, families[scope[axis]]))
+            waiting.discard(table)
     return known
 
 
 @lru_cache(maxsize=1 << 12)
-def _forced(table: Table, states: tuple[int | None, ...]) -> list[tuple[int, int]]:
-    """The unobserved axes on which only one state has an entry above zero, with that state."""
+def _forced(table: Table, *states: int | None) -> list[tuple[int, int]] | None:
+    """The unobserved axes on which only one state has an entry above zero; None if no entry is."""
     entries, axes = _open_part(table, states)
-    pairs = zip(axes, entries.nonzero() if axes else (), strict=True)
-    return [(axis, int(found[0])) for axis, found in pairs if found.size and found.min() == found.max()]
+    if not entries.any():
+        return None
+    supports = [set(found.tolist()) for found in entries.nonzero()] if axes else []
+    return [(axis, min(support)) for axis, support in zip(axes, supports, strict=True) if len(support) == 1]
 
 
 def has_witness(network: Network, evidence: Evidence, doubtful: list[int]) -> bool:

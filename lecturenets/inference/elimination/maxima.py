@@ -25,6 +25,8 @@ def maximisation(model: Model, question: Argmax, *, deduce: bool = True) -> Prob
     """The other hidden variables are summed out first, since a sum cannot follow a maximum."""
     network, evidence = conditioned(model, question.given)
     known = with_deductions(network, evidence) if deduce else evidence
+    if known is None:
+        raise impossible(model, question.given)
     unused = network.ancestors([*question.variables, *known])
     reached, tables = network.parts(sorted(unused), known, unused)
     asked = set(question.variables)

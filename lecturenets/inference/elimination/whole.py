@@ -1,5 +1,6 @@
 """What evidence cannot change: the plan and the tree of a whole model, made once and only when they pay."""
 
+from collections.abc import Collection
 from functools import cached_property
 from math import inf
 
@@ -23,10 +24,13 @@ _BYTES_PER_CELL = 32
 _PRUNED_VARIABLE, _CELL, _CLUSTER, _BUILT_VARIABLE = 8, 0.002, 4, 8
 
 
-def everything(network: Network, evidence: Evidence, merged: int, runs: float) -> Problem:
-    """The elimination of every unobserved variable."""
+def everything(
+    network: Network, evidence: Evidence, merged: int, runs: float, leaving: Collection[int] = ()
+) -> Problem:
+    """The elimination of every unobserved variable but those in `leaving`. Constant tables are left out."""
     tables = range(len(network.sizes))
-    reached, used = network.parts(tables, evidence, set(tables))
+    hidden = [variable for variable in tables if variable not in evidence and variable not in leaving]
+    reached, used = network.parts(hidden, evidence, set(tables))
     return planned(network, used, evidence, reached[::-1], [], merged=merged, runs=runs)
 
 
@@ -37,6 +41,13 @@ class Whole:
         self.network = model.derived(network_of)
         self.for_posteriors: Tree | None = None
         self._spent, self._asked, self._decided = 0.0, 0, False
+
+    @cached_property
+    def lone_priors(self) -> dict[int, list[float]]:
+        """The variables without arrows, which no other evidence can sway."""
+        network = self.network
+        lone = [v for v, family in enumerate(network.families) if len(family) == 1 and not network.parents[v]]
+        return {variable: network.tables[variable].floats.tolist() for variable in lone}
 
     @cached_property
     def _problem(self) -> Problem:
