@@ -86,6 +86,11 @@ class Table:
             index = index * size + state
         return self.rows[index]
 
+    def given_states(self, states: Sequence[int | None]) -> Floats:
+        """The floats at those states of each axis, leaving the axes that have None."""
+        index = [slice(None) if state is None else state for state in states]
+        return self.floats[(*index, ...)]
+
     @cached_property
     def denominator(self) -> int:
         """The least common denominator of the entries."""
@@ -105,7 +110,7 @@ class Table:
     @cached_property
     def always_possible(self) -> list[bool]:
         """For each state, whether every row gives it a chance."""
-        return [bool(least) for least in self.floats.reshape(-1, self.floats.shape[-1]).min(axis=0).tolist()]
+        return [*map(bool, self.floats.reshape(-1, self.floats.shape[-1]).min(axis=0).tolist())]
 
 
 def _exact_row(given: list[float]) -> Row:

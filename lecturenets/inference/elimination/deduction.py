@@ -1,9 +1,9 @@
-"""What the zeros in the tables say about evidence: the values that it forces, and that it is possible."""
+"""Values that the evidence forces through zeros in the tables, such as no pit beside a calm square."""
 
 from functools import lru_cache
 
 from lecturenets.inference.elimination.network import Evidence, Network
-from lecturenets.model import Floats, Table
+from lecturenets.model import Table
 
 
 def with_deductions(network: Network, evidence: Evidence) -> Evidence | None:
@@ -30,47 +30,8 @@ def with_deductions(network: Network, evidence: Evidence) -> Evidence | None:
 @lru_cache(maxsize=1 << 12)
 def _forced(table: Table, *states: int | None) -> list[tuple[int, int]] | None:
     """The unobserved axes on which only one state has an entry above zero; None if no entry is."""
-    entries, axes = _open_part(table, states)
+    entries, axes = table.given_states(states), [axis for axis, state in enumerate(states) if state is None]
     if not entries.any():
         return None
     supports = [set(found.tolist()) for found in entries.nonzero()] if axes else []
     return [(axis, min(support)) for axis, support in zip(axes, supports, strict=True) if len(support) == 1]
-
-
-def has_witness(network: Network, evidence: Evidence, doubtful: list[int]) -> bool:
-    """Whether a quick search finds ancestors' states that give the `doubtful` observations a chance.
-
-    Each variable that could be impossible takes the parents that make it likeliest. False proves nothing.
-    """
-    tables, scopes = network.tables, network.scopes
-    world, waiting = dict(evidence), doubtful[::-1]
-    while waiting:
-        table = waiting.pop()
-        scope = scopes[table]
-        choice = _likeliest(tables[table], tuple(map(world.get, scope)))
-        if choice is None:
-            return False
-        for axis, state in choice:
-            world[scope[axis]] = state
-            if not tables[scope[axis]].always_possible[state]:
-                waiting.append(scope[axis])
-    return True
-
-
-@lru_cache(maxsize=1 << 12)
-def _likeliest(table: Table, states: tuple[int | None, ...]) -> list[tuple[int, int]] | None:
-    """The states of the unobserved axes at the largest entry; None if that is zero."""
-    entries, axes = _open_part(table, states)
-    position = int(entries.argmax())
-    if not entries.item(position):
-        return None
-    choice = []
-    for axis, size in zip(axes[::-1], entries.shape[::-1], strict=True):
-        position, state = divmod(position, size)
-        choice.append((axis, state))
-    return choice
-
-
-def _open_part(table: Table, states: tuple[int | None, ...]) -> tuple[Floats, list[int]]:
-    index = [slice(None) if state is None else state for state in states]
-    return table.floats[(*index, ...)], [axis for axis, state in enumerate(states) if state is None]

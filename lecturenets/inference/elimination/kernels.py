@@ -15,6 +15,8 @@ Factor = tuple[Array, list[int]]
 
 # Up to here one call of einsum is quickest. Above it, factors are taken in pairs, as matrices.
 EINSUM_CELLS = 1_500
+# einsum's loops are longer, and so quicker, when the same cells have fewer axes.
+_EINSUM_CELLS_BY_AXES = [max(EINSUM_CELLS, 220_000 // max(axes, 3) ** 2) for axes in range(65)]
 _EINSUM_OPERANDS = 24
 _EINSUM_LABELS = 52
 # Below this many cells for each matrix product, BLAS spends its time on being called.
@@ -27,15 +29,17 @@ def run(
     """Every factor of the plan by number. Unless `keeping`, large ones are dropped once they are used."""
     arrays, scopes = inputs[:], plan.scopes
     # Most plans number so few variables that einsum can take their numbers as its labels.
-    direct = len(plan.variables) <= _EINSUM_LABELS and not maximised
+    direct = len(plan.variables) <= _EINSUM_LABELS
     for step in plan.steps:
         operands = step.operands
-        if direct and step.cells <= EINSUM_CELLS and len(operands) <= _EINSUM_OPERANDS:
+        small = step.cells <= EINSUM_CELLS or step.cells <= _EINSUM_CELLS_BY_AXES[len(step.scope) + 1]
+        if small and len(operands) <= _EINSUM_OPERANDS and not maximised:
+            label = None if direct else (step.scope + step.eliminated).index
             arguments = []
             for operand in operands:
                 arguments.append(arrays[operand])
-                arguments.append(scopes[operand])
-            arrays.append(einsum(*arguments, step.scope))
+                arguments.append([*map(label, scopes[operand])] if label else scopes[operand])
+            arrays.append(einsum(*arguments, [*range(len(step.scope))] if label else step.scope))
             continue
         factors = [(arrays[operand], scopes[operand]) for operand in operands]
         if maximised and step.eliminated[0] in maximised:
@@ -119,7 +123,7 @@ def _pair(first: Factor, second: Factor, needed: set[int]) -> Factor:
     first, second = _summed(first, needed.union(second[1])), _summed(second, needed.union(first[1]))
     (small, small_axes), (large, large_axes) = first, second
     length = dict(zip(small_axes + large_axes, small.shape + large.shape, strict=True))
-    if prod(length.values()) <= EINSUM_CELLS:
+    if prod(length.values()) <= _EINSUM_CELLS_BY_AXES[len(length)]:
         axes = [variable for variable in length if variable in needed]
         return _as_array(_einsum((first, second), axes)), axes
     shared: list[int] = []

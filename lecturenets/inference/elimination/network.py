@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
 
 import numpy as np
 
+from lecturenets.inference.elimination.witnesses import Witnesses
 from lecturenets.model import Model, NoisyOr, Table
 from lecturenets.model.network import ancestors
 from lecturenets.notation.events import And, Event, Is, Not, split
@@ -35,6 +36,18 @@ class Network:
         for variable, scope in enumerate(scopes):
             for member in scope:
                 self.families[member].append(variable)
+
+    @cached_property
+    def settled(self) -> Evidence:
+        """The roots that have only one possible state, which is as good as observed."""
+        priors = (
+            (v, self.tables[v].floats.tolist()) for v, parents in enumerate(self.parents) if not parents
+        )
+        return {v: prior.index(max(prior)) for v, prior in priors if prior.count(0) == len(prior) - 1}
+
+    @cached_property
+    def witnesses(self) -> Witnesses:
+        return Witnesses(self.scopes, self.tables)
 
     def ancestors(self, variables: Iterable[int]) -> set[int]:
         return ancestors(self.parents, variables)

@@ -89,7 +89,7 @@ class Plan:
         return peak
 
     def check(self, limits: Limits, cell_bytes: int, *, keeping: bool = False) -> None:
-        if 6 * self.work * cell_bytes <= limits.max_bytes and len(self.variables) <= _MOST_AXES:
+        if 6 * self.work * cell_bytes <= limits.max_bytes and 1 not in self.sizes:
             return
         needed = self.peak_cells(keeping=keeping) * cell_bytes
         if needed > limits.max_bytes:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import prod
 
-from lecturenets.inference.elimination.deduction import has_witness
 from lecturenets.inference.elimination.network import Evidence, Network, conditioned
 from lecturenets.inference.elimination.numbers import FLOATS, INTEGERS, SAFE_TOTAL, wide_decimals
 from lecturenets.inference.elimination.problem import Problem, planned
@@ -38,7 +37,7 @@ def posterior(
             weights = problem.solve(limits)[0][-1].tolist()
             total = sum(weights)
             weights, total = [float(weight / (total or 1)) for weight in weights], bool(total)
-    if not total or not _possible(network, evidence, unused, limits):
+    if not total or not _possible(network, problem.evidence, unused, limits):
         raise impossible(model, observing(evidence))
     whole.count(problem.plan, limits)
     return [weight / total for weight in weights]
@@ -94,6 +93,8 @@ def ancestral(network: Network, kept: Sequence[int], evidence: Evidence) -> tupl
 def _around(network: Network, kept: list[int], evidence: Evidence) -> tuple[Problem, set[int]]:
     """The tables that are d-connected to `kept`, and the other ancestors, which only scale the answer."""
     unused = network.ancestors([*kept, *evidence])
+    if settled := network.settled:
+        evidence = {v: settled[v] for v in unused.intersection(settled).difference(kept)} | evidence
     reached, tables = network.connected(kept, evidence, unused)
     return planned(network, tables, evidence, reached[: len(kept) - 1 : -1], kept), unused
 
@@ -104,7 +105,7 @@ def _possible(network: Network, evidence: Evidence, unused: set[int], limits: Li
     doubtful = [
         v for v, state in evidence.items() if v in unused and not all_tables[v].always_possible[state]
     ]
-    if not doubtful or has_witness(network, evidence, doubtful):
+    if not doubtful or network.witnesses.exist(evidence, doubtful):
         return True
     hidden, tables = network.parts(doubtful, evidence, unused)
     problem = planned(network, tables, evidence, hidden[::-1], [])

@@ -21,7 +21,8 @@ _MOST_CELLS_PER_VARIABLE = 50_000
 _BYTES_PER_CELL = 32
 
 # Rough times in microseconds. Only their ratios matter.
-_PRUNED_VARIABLE, _CELL, _CLUSTER, _BUILT_VARIABLE = 8, 0.002, 4, 8
+_PRUNED_VARIABLE, _CELL, _CLUSTER = 10, 0.002, 2
+_LEAST_SHARE = 0.18
 
 
 def everything(
@@ -40,7 +41,8 @@ class Whole:
     def __init__(self, model: Model) -> None:
         self.network = model.derived(network_of)
         self.for_posteriors: Tree | None = None
-        self._spent, self._asked, self._decided = 0.0, 0, False
+        self._asked = self._variables = self._cells = 0
+        self._decided = False
 
     @cached_property
     def lone_priors(self) -> dict[int, list[float]]:
@@ -71,10 +73,15 @@ class Whole:
         if self._decided:
             return
         self._asked += 1
-        self._spent += _PRUNED_VARIABLE * (len(pruned.variables) + 2) + _CELL * pruned.work
-        size, typical = len(self.network.sizes), self._spent / self._asked
-        # Where pruning leaves little of the model, no tree can win.
-        if self._asked >= 3 and self._spent >= _BUILT_VARIABLE * size and typical >= size:
-            self._decided, plan = True, self._problem.plan
+        self._variables += len(pruned.variables)
+        self._cells += pruned.work
+        size = len(self.network.sizes)
+        if self._asked < 3 or self._variables < size:
+            return
+        self._decided = True
+        typical = (_PRUNED_VARIABLE * (self._variables + 2 * self._asked) + _CELL * self._cells) / self._asked
+        # Where pruning leaves little of the model no tree can win, and planning one would be wasted.
+        if self._variables / self._asked >= _LEAST_SHARE * size:
+            plan = self._problem.plan
             if _CELL * plan.work + _CLUSTER * len(plan.steps) < typical:
                 self.for_posteriors = self.tree(limits)
