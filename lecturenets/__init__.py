@@ -7,13 +7,21 @@ from lecturenets.errors import Disagreement, Error, ImpossibleEvidence, TooLarge
 
 if TYPE_CHECKING:
     from lecturenets import models
+    from lecturenets.api.benchmarks import benchmark
+    from lecturenets.api.caves import wumpus
     from lecturenets.api.checking import check
+    from lecturenets.api.drawing import draw, draw_tree
+    from lecturenets.api.explaining import explain
+    from lecturenets.api.fitting import fit
+    from lecturenets.api.marking import mark
     from lecturenets.api.models import parse, save
     from lecturenets.api.questions import marginals, posterior, query
+    from lecturenets.api.sampling import estimate, sample
     from lecturenets.homework.verdicts import Verdict
     from lecturenets.inference.answers import Answer
     from lecturenets.model import Model
     from lecturenets.models.sources import load
+    from lecturenets.solutions.document import Solution
 
 __version__ = "0.1.0"
 
@@ -42,16 +50,26 @@ __all__ = [
     "Error",
     "ImpossibleEvidence",
     "Model",
+    "Solution",
     "TooLarge",
     "Verdict",
+    "benchmark",
     "check",
+    "draw",
+    "draw_tree",
+    "estimate",
+    "explain",
+    "fit",
     "load",
     "marginals",
+    "mark",
     "models",
     "parse",
     "posterior",
     "query",
+    "sample",
     "save",
+    "wumpus",
 ]
 
 

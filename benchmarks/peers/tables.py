@@ -67,7 +67,10 @@ def _streams(sized: list[tuple[str, int]], count: int, seed: int, scratch: Path)
 
 
 def _caves(count: int, seed: int, scratch: Path) -> Makers:
-    return {f"wumpus:{side}": partial(workloads.cave, side, seed, count) for side in (5, 8, 12, 16, 24, 32, 48, 64)}
+    return {
+        f"wumpus:{side}": partial(workloads.cave, side, seed, count)
+        for side in (5, 8, 12, 16, 24, 32, 48, 64)
+    }
 
 
 def _shuffled(seed: int, scratch: Path) -> Makers:

@@ -187,7 +187,7 @@ def cave(side: int, seed: int = 0, count: int = 1) -> Workload:
     explored, pits = _exploration(side, seed)
     load = partial(catalogue_model, "wumpus", side, explored=explored, pit_prior=_PIT_PRIOR)
     model, generator = load(), random.Random(seed)
-    unexplored = sorted(set(product(range(1, side + 1), repeat=2)) - set(explored))
+    unexplored = sorted(set(product(range(1, side + 1), range(1, side + 1))) - set(explored))
     questions: dict[tuple[Square, ...], Question] = {}
     for _ in range(10 * count):
         if breezy := [square for square in explored if pits.intersection(_beside(square))]:

@@ -5,6 +5,7 @@ import click
 
 import lecturenets as ln
 from lecturenets.cli import options
+from lecturenets.formats.files import check_not_input
 
 
 @click.command("fit")
@@ -26,7 +27,6 @@ def command(
     """
     from lecturenets.api.fitting import fit_with_notes
     from lecturenets.formats.bn_writer import format_bn
-    from lecturenets.homework.marking.folders import check_not_input
 
     if out is not None:
         check_not_input(Path(out), [Path(graph), Path(data)])

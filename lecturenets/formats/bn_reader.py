@@ -200,8 +200,9 @@ class _File:
             )
             for parent in arrows.keys() - set(definition.parents):
                 raise at(arrows[parent], Error(f"{parent} -> {variable}, but its table has no {parent}."))
-            for cause in set(definition.parents) - self.defined.keys():
-                raise at(definition.place, self._undefined(str(cause)))
+            for cause in definition.parents:
+                if cause not in self.defined:
+                    raise at(definition.place, self._undefined(str(cause)))
             definitions.append(definition)
         return definitions
 

@@ -55,8 +55,11 @@ class Draft:
             missing = listed(state for index, state in enumerate(states) if index not in given)
             fault: str | None = f"has no number for {missing}; only one may be left out"
         else:
-            rest = max(1 - sum(given.values()), 0) if len(given) < len(states) else 0
-            row = tuple(given.get(state, Fraction(rest)) for state in range(len(states)))
+            rest = 1 - sum(given.values(), Fraction(0))
+            left_out = len(given) < len(states) and rest > 0
+            row = tuple(given.get(state, rest if left_out else Fraction(0)) for state in range(len(states)))
+            if left_out or not rest:
+                return row
             if not (fault := rows.fault(row)):
                 return rows.normalised(row)
         raise at(self.places[condition], Error(f"{self.label(condition)} {fault}."))

@@ -4,7 +4,7 @@ import gzip
 import os
 import shutil
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -69,3 +69,18 @@ def write_text(path: PathLike, text: str) -> None:
     data = text.encode()
     with replacing(path) as scratch:
         scratch.write_bytes(gzip.compress(data) if Path(path).suffix.lower() == ".gz" else data)
+
+
+def check_not_input(target: Path, inputs: Iterable[Path]) -> None:
+    for source in inputs:
+        if same_file(target, source):
+            raise Error(f"Writing {target} would overwrite the input {source}. Choose another place.")
+        if any(same_file(parent, source) for parent in Path(os.path.realpath(target)).parents):
+            raise Error(f"{target} would lie among the inputs in {source}. Choose another place.")
+
+
+def same_file(first: Path, second: Path) -> bool:
+    try:
+        return first.samefile(second)
+    except OSError:
+        return False

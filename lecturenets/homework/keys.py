@@ -115,8 +115,8 @@ class Key:
         return structural.path_lines(self.answer)
 
     def _count(self, key: CountAnswer, text: str) -> Judgement:
-        text = answers.chain_parts(text)[-1]
         with reading():
+            text = answers.chain_parts(text)[-1]
             written = answers.read_count(text)
         right = written == key.count
         return self._plain(right, text, *([] if right else structural.count_lines(self.model, written)))
@@ -162,8 +162,9 @@ class Key:
         return assignments.own_best_states(self.model, self.answer.asked, self.panel.limits)
 
     def _number(self, key: NumberAnswer, text: str) -> Judgement:
-        # A full stop may end the sentence.
-        parts = answers.chain_parts(text[:-1] if text.endswith(".") and not text.endswith("..") else text)
+        with reading():
+            # A full stop may end the sentence.
+            parts = answers.chain_parts(text[:-1] if text.endswith(".") and not text.endswith("..") else text)
         judgement = self._part(key, parts[-1])
         if not self.formulas and judgement.grade == "correct":
             return judgement

@@ -30,7 +30,7 @@ def separated(
 ) -> bool:
     """d-separation. Each list in `linked` holds the variables of an observed compound event.
 
-    Not networkx's `is_d_separator`, which queues a variable once for each path to it and never ends on a grid.
+    networkx's `is_d_separator` queues a variable once for each path to it, and never ends on a big grid.
     """
     observed = set(given)
     if linked:

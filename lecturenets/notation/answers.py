@@ -34,7 +34,13 @@ class Numbers:
 
 def chain_parts(text: str) -> list[str]:
     """The parts of `0.9 × 0.001 / 0.005 = 0.18`. The sign in a label such as `B=true:` joins no parts."""
-    return split_outside(text, rf"(?:{EQUALS})(?!\s*[-+]?[^\W\d]\w*\s*[:,]|[\w\"]+:)")
+    parts = split_outside(text, rf"(?:{EQUALS})(?!\s*[-+]?[^\W\d]\w*\s*[:,]|[\w\"]+:)")
+    for part in parts[:-1]:
+        # In `0.3, P(~b) = 0.7` the last number answers something else.
+        *before, last = split_outside(part, r"[,;]|\s(?:and|so)\s")
+        if before and re.match(r"[-+~¬!]?[^\W\d]", last):
+            raise Error("It holds more than one claim. Give one, or a list such as t: 0.3, f: 0.7.")
+    return parts
 
 
 def read_truth(text: str) -> bool:

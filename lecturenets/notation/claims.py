@@ -10,7 +10,7 @@ from lecturenets.notation.vectors import without_tex
 
 EQUALS = r"[≈≃≅]|~=|(?<!!)==?"
 _INFIX = re.compile(r"[⊥⟂⫫]|_\|\|?_|\\perp|\\bot|\\indep")
-# `2b)`, `(a)`, `q1:`, `3.`, `Question 4:`, or a bare `1.2` before a question. The point of `0.5` ends no label.
+# `2b)`, `(a)`, `q1:`, `3.`, `Question 4:`, or a bare `1.2` before a question.
 _LABEL = re.compile(
     r"\s*(?:[-*•]\s+)?(?:"
     r"(?P<bare>[Qq]?\d[\w.]{0,8})(?<!\.)\s+(?=[A-Za-z]\w*\()"

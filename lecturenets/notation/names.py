@@ -145,7 +145,7 @@ def state_index(variable: str, states: tuple[str, ...], name: Name) -> int:
         word = folded(name.text)
         if word in TRUTH_WORDS:
             return true if TRUTH_WORDS[word] else 1 - true
-        if word[:1] in ("+", "-") and folded(variable).startswith(word[1:]):
+        if word[:1] in ("+", "-") and word[1:] and folded(variable).startswith(word[1:]):
             return true if word[0] == "+" else 1 - true
     hint = suggestion(name.text, states) or f" Its states are {listed(states, most=12)}."
     raise Error(f'{variable} has no state "{shortened(name.text)}".{hint}')

@@ -49,8 +49,11 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
 def quote(name: str) -> str:
     """`name` in quotes, in a form that `clean` and `unquote` give back exactly."""
     escaped = name.replace("\\", "\\\\").replace('"', '\\"')
-    if not escaped.isprintable() or clean(f'"{escaped}"') != f'"{escaped}"':
-        escaped = "".join(c if " " <= c <= "~" else _code(c) for c in escaped)
+    if not escaped.isascii() or not escaped.isprintable():
+        escaped = "".join(c if c.isprintable() and clean(c) == c else _code(c) for c in escaped)
+    # Letters that `clean` would compose stay apart only as codes.
+    if clean(escaped) != escaped:
+        escaped = "".join(c if c.isascii() else _code(c) for c in escaped)
     return f'"{escaped}"'
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from benchmarks.peers import report
@@ -6,7 +8,7 @@ from benchmarks.peers.tables import TABLES
 from lecturenets.bench import workloads
 from lecturenets.bench.measuring import Measurement
 
-TABLE = TABLES["wumpus"]
+TABLE = replace(TABLES["wumpus"], peers=TABLES["first-call"].peers)
 LATE = Measurement("late", "over time", at_least=10)
 GREEDY = Measurement("greedy", "over memory", at_least=0.1)
 BROKEN = Measurement("broken", "failed")

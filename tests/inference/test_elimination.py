@@ -102,7 +102,9 @@ def test_the_kernels_agree_with_einsum_at_every_size(seed):
     arrays = [np.asarray(generator.integers(0, 5, sizes[scope][::-1]), float).T for scope in scopes]
     expected = np.einsum(*(part for pair in zip(arrays, scopes, strict=True) for part in pair), result)
     for convert in (np.asarray, lambda array: array.astype(int).astype(object)):
-        found = contract(list(zip(map(convert, arrays), scopes, strict=True)), result, int(np.prod(sizes[used])))
+        found = contract(
+            list(zip(map(convert, arrays), scopes, strict=True)), result, int(np.prod(sizes[used]))
+        )
         assert np.array_equal(found, expected)
 
 

@@ -2,33 +2,18 @@
 
 import hashlib
 import json
-import os
 import re
 import shutil
 import tempfile
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from lecturenets.errors import Error, listed
+from lecturenets.formats.files import check_not_input, same_file
 
 # The files of the last run, each with its checksum.
 _RECORD = ".lecturenets-marks.json"
 _OWN_NAME = re.compile(r"(?:feedback/)?[^./\\:][^/\\:]*")
-
-
-def check_not_input(target: Path, inputs: Iterable[Path]) -> None:
-    for source in inputs:
-        if _same(target, source):
-            raise Error(f"Writing {target} would overwrite the input {source}. Choose another place.")
-        if any(_same(parent, source) for parent in Path(os.path.realpath(target)).parents):
-            raise Error(f"{target} would lie among the inputs in {source}. Choose another place.")
-
-
-def _same(first: Path, second: Path) -> bool:
-    try:
-        return first.samefile(second)
-    except OSError:
-        return False
 
 
 def replace_files(folder: Path, texts: Mapping[str, str], inputs: list[Path]) -> list[str]:
@@ -67,7 +52,7 @@ def _check_free(folder: Path, names: Collection[str], outgoing: list[str], input
     own = {name.casefold(): name for name in outgoing}
     for name in sorted(set(names).difference(outgoing)):
         target, twin = folder / name, own.get(name.casefold())
-        if target.exists() and not (twin and _same(target, folder / twin)):
+        if target.exists() and not (twin and same_file(target, folder / twin)):
             raise Error(
                 f"{target} was not written by an earlier run, and would be overwritten. "
                 "Move it, or choose another folder."

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from lecturenets.errors import Error
-from lecturenets.formats.files import PathLike, write_text
+from lecturenets.formats.files import PathLike, check_not_input, write_text
 from lecturenets.formats.spreadsheets import csv_text
 from lecturenets.homework.marking.answer_key import answer_key
 from lecturenets.homework.marking.feedback import feedback_text, file_names, gradescope_results
-from lecturenets.homework.marking.folders import check_not_input, replace_files
+from lecturenets.homework.marking.folders import replace_files
 from lecturenets.homework.marking.report import report_html
 from lecturenets.homework.marking.results import Results, points_text
 from lecturenets.solutions.document import Solution

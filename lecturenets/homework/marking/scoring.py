@@ -12,8 +12,7 @@ from lecturenets.homework.marking.assignment import Task
 from lecturenets.homework.marking.restating import gist, reordered, stated_in
 from lecturenets.homework.marking.submissions import Doubtful, Written
 from lecturenets.inference.answers import NumberAnswer
-from lecturenets.notation.answers import chain_parts
-from lecturenets.notation.text import clean, split_outside
+from lecturenets.notation.text import clean
 from lecturenets.notation.writing import question_text
 
 _ZERO = Fraction(0)
@@ -90,8 +89,6 @@ def _judged(task: Task, text: str) -> Mark:
             answer = rest
     if not answer:
         return Mark(text, "blank", _ZERO, "\n".join(key.answer.lines()))
-    if isinstance(key.answer, NumberAnswer) and _has_several_results(answer):
-        return _for_a_person(text, "It holds several equations, so its result is unclear.")
     try:
         verdict = key.judge(answer)
     except Disagreement:
@@ -103,11 +100,3 @@ def _judged(task: Task, text: str) -> Mark:
         return _for_a_person(text, reason)
     points = task.points if verdict else task.points * task.close if verdict.grade == "close" else _ZERO
     return Mark(shortened(text, _MOST_SHOWN), verdict.grade, points, verdict.message, tuple(verdict.mistakes))
-
-
-def _has_several_results(answer: str) -> bool:
-    """In `0.28, P(~b) = 0.72` the last number is not the end of a chain."""
-    return "=" in answer and any(
-        len(split_outside(part, r"(?:[,;]|\sand\s)\s*(?=[A-Za-z]+\s*[(\[])")) > 1
-        for part in chain_parts(answer)[:-1]
-    )

@@ -12,7 +12,7 @@ from lecturenets.inference.elimination.network import Evidence
 from lecturenets.inference.elimination.numbers import DECIMALS, FLOATS, SAFE_CELL, SAFE_TOTAL, wide_decimals
 from lecturenets.inference.elimination.planning import Plan, Step
 from lecturenets.inference.elimination.problem import Problem
-from lecturenets.inference.elimination.sums import posterior
+from lecturenets.inference.elimination.sums import around, posterior
 from lecturenets.inference.elimination.whole import Whole, everything
 from lecturenets.inference.results import impossible
 from lecturenets.limits import DEFAULT_LIMITS, Limits
@@ -24,6 +24,8 @@ _LIGHT_EVIDENCE = 12
 _MERGED_CELLS = 128
 # With more messages than this, one product of them all is cheaper than a product of the others for each.
 _FEW_MESSAGES = 3
+# From this much work, single queries are considered. A cell costs more in two passes than in one query.
+_LARGE_PASS, _PASS_OVER_QUERY, _CELLS_PER_PLANNED_VARIABLE = 2**25, 5, 10_000
 
 
 def marginals(model: Model, evidence: Evidence, limits: Limits = DEFAULT_LIMITS) -> Marginals:
@@ -37,14 +39,14 @@ def marginals(model: Model, evidence: Evidence, limits: Limits = DEFAULT_LIMITS)
     known = with_deductions(network, evidence)
     if known is None:
         raise impossible(model, observing(evidence))
+    problem = everything(network, known, _MERGED_CELLS, runs=3, leaving=whole.lone_priors)
     try:
-        found = _both_passes(
-            everything(network, known, _MERGED_CELLS, runs=3, leaving=whole.lone_priors), limits
-        )
+        if problem.plan.work > _LARGE_PASS and _single_queries_are_quicker(problem):
+            raise TooLarge("Single queries are quicker than one pass.")
+        found = _both_passes(problem, limits)
     except TooLarge:
-        # A single query needs only its own ancestors, which may fit where the whole network does not.
-        unobserved = [variable for variable in reversed(model.topological) if variable not in evidence]
-        return {variable: posterior(model, variable, evidence, limits) for variable in unobserved or [0]}
+        unobserved = [variable for variable in model.topological if variable not in evidence] or [0]
+        return {variable: posterior(model, variable, evidence, limits) for variable in reversed(unobserved)}
     if found is None:
         raise impossible(model, observing(evidence))
     found = whole.lone_priors | found
@@ -52,6 +54,14 @@ def marginals(model: Model, evidence: Evidence, limits: Limits = DEFAULT_LIMITS)
         found[variable] = [0.0] * network.sizes[variable]
         found[variable][known[variable]] = 1.0
     return found
+
+
+def _single_queries_are_quicker(problem: Problem) -> bool:
+    """A single query needs only its own ancestors, which may be far less than the whole network."""
+    free = problem.plan.variables
+    plans = [around(problem.network, [v], problem.evidence)[0].plan for v in free[:: len(free) // 8 + 1]]
+    work = sum(plan.work + _CELLS_PER_PLANNED_VARIABLE * len(plan.variables) for plan in plans)
+    return work * len(free) < _PASS_OVER_QUERY * problem.plan.work * len(plans)
 
 
 def _both_passes(problem: Problem, limits: Limits) -> Marginals | None:

@@ -179,6 +179,7 @@ class Tree:
         passed: dict[int, tuple[Array, Array, Array]] = {}
         found: Marginals = {}
         above, belief = -1, None
+        table: Array
         for number in numbers:
             cluster = clusters[number]
             if cluster.link is None:
@@ -194,5 +195,6 @@ class Tree:
                 ratio = ratio / np.maximum(messages[number], _TINY)
             passed[number] = table, marks, ratio
             if only is None or only == number:
-                cluster.members.read(table.dot(ratio) if marks is None else table.dot(ratio) * marks, found)
+                own = table.dot(ratio)
+                cluster.members.read(own if marks is None else own * marks, found)
         return found

@@ -83,7 +83,7 @@ class Plan:
             used = [self.steps[f - inputs].result_cells for f in step.operands if f >= inputs]
             # The operands are copied once, and all but the largest may be multiplied first.
             partial_product = min(step.cells, prod(sorted(used)[:-1]) * 64) if len(used) > 1 else 0
-            scratch = 2 * step.cells if keeping else sum(used) + partial_product
+            scratch = 3 * step.cells if keeping else sum(used) + partial_product
             peak = max(peak, held + scratch + step.result_cells)
             held += step.result_cells if keeping else step.result_cells - sum(used)
         return peak

@@ -29,7 +29,7 @@ def posterior(
         return [float(state == evidence[variable]) for state in range(model.sizes[variable])]
     if tree is not None and (absorbed := tree.absorb(evidence)).least >= SAFE_TOTAL:
         return tree.posterior(variable, absorbed)
-    problem, unused = _around(network, [variable], evidence)
+    problem, unused = around(network, [variable], evidence)
     weights = problem.run(FLOATS, limits)[-1].tolist()
     total = sum(weights)
     if total < SAFE_TOTAL:
@@ -90,7 +90,7 @@ def ancestral(network: Network, kept: Sequence[int], evidence: Evidence) -> tupl
     return (near[len(kept) :] + apart)[::-1], tables + other_tables
 
 
-def _around(network: Network, kept: list[int], evidence: Evidence) -> tuple[Problem, set[int]]:
+def around(network: Network, kept: list[int], evidence: Evidence) -> tuple[Problem, set[int]]:
     """The tables that are d-connected to `kept`, and the other ancestors, which only scale the answer."""
     unused = network.ancestors([*kept, *evidence])
     if settled := network.settled:
@@ -119,7 +119,7 @@ def _distribution(
     """The whole distribution of `variables` given the question's condition, by normalising."""
     kept = variables + question.given.variables
     network, evidence = conditioned(model, question.given.event, free=kept)
-    problem, unused = _around(network, list(kept), evidence)
+    problem, unused = around(network, list(kept), evidence)
     if not _possible(network, evidence, unused, limits):
         raise impossible(model, question.given.event)
     weights = _solved(model, problem, kept, limits, exact_budget)
