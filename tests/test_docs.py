@@ -32,7 +32,8 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
                 program, *arguments = shlex.split(command)
                 assert program == "lecturenets"
                 result = run(*arguments)
-                assert doctest.OutputChecker().check_output(shown, result.output, FLAGS), result.output
+                printed = result.stdout + result.stderr
+                assert doctest.OutputChecker().check_output(shown, printed, FLAGS), printed
                 assert shown.strip(" .\n") or result.exit_code == 0
 
 

@@ -12,12 +12,16 @@ from lecturenets.model import BOOLEAN, Definition, rows
 Chance = float | Fraction
 
 
-def size_of(size: int, variables: int | None = None) -> int:
-    """`size`, if it is a positive whole number and the model's `variables` are within the limit."""
+def size_of(size: int) -> int:
     if isinstance(size, bool) or not isinstance(size, Integral) or size < 1:
         raise Error(f"The size of a model must be a whole number from 1, not {size!r}.")
-    check_variables(int(size) if variables is None else variables)
     return int(size)
+
+
+def count_of(variables: int) -> int:
+    """A size that is the number of variables, checked against the limit."""
+    check_variables(size_of(variables))
+    return int(variables)
 
 
 def chance(number: Chance, name: str) -> Fraction:

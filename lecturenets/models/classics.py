@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from lecturenets.formats.bn_reader import parse_bn
 from lecturenets.model import Model, build
-from lecturenets.models.arguments import boolean, size_of
+from lecturenets.models.arguments import boolean, count_of, size_of
 from lecturenets.models.entry import catalogued
 from lecturenets.models.lectures import AIMA
 
@@ -150,7 +150,7 @@ def meningitis() -> Model:
 def umbrella(days: int = 5) -> Model:
     """A guard underground infers each day's rain R from whether the director brings an umbrella U: a hidden
     Markov model, unrolled."""
-    size_of(2 * size_of(days))
+    count_of(2 * size_of(days))
     stays, seen = [Fraction("0.7"), Fraction("0.3")], [Fraction("0.9"), Fraction("0.2")]
     definitions = []
     for day in range(1, days + 1):

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from lecturenets.errors import Error
 from lecturenets.limits import check_table
 from lecturenets.model import BOOLEAN, About, Definition, Model, NoisyOr, build
-from lecturenets.models.arguments import Chance, boolean, chance, chances, seeded, size_of
+from lecturenets.models.arguments import Chance, boolean, chance, chances, count_of, seeded, size_of
 from lecturenets.models.entry import catalogued
 
 _SOURCE = "Generated from a seed"
@@ -24,7 +24,7 @@ def _seeded_model(parents: Mapping[str, Sequence[str]], generator: random.Random
 @catalogued("A chain", _SOURCE, sized=True)
 def chain(n: int = 10, *, seed: int = 0) -> Model:
     """X1 -> X2 -> … -> Xn. Enumeration doubles with each link; elimination adds one small step."""
-    parents = {f"X{i}": [f"X{i - 1}"] if i > 1 else [] for i in range(1, size_of(n) + 1)}
+    parents = {f"X{i}": [f"X{i - 1}"] if i > 1 else [] for i in range(1, count_of(n) + 1)}
     return _seeded_model(parents, random.Random(seed))
 
 
@@ -32,7 +32,7 @@ def chain(n: int = 10, *, seed: int = 0) -> Model:
 def grid(n: int = 4, *, seed: int = 0) -> Model:
     """An n × n grid in which X_x_y is a child of the squares to its left and below. Even elimination is
     exponential here, but in the side and not the area."""
-    size_of(size_of(n) ** 2)
+    count_of(size_of(n) ** 2)
     parents = {
         f"X_{x}_{y}": [f"X_{i}_{j}" for i, j in ((x - 1, y), (x, y - 1)) if i and j]
         for x in range(1, n + 1)
@@ -46,7 +46,7 @@ def polytree(n: int = 10, *, seed: int = 0) -> Model:
     """A random network with one path between any two variables, on which elimination is linear."""
     generator = random.Random(seed)
     parents: dict[str, list[str]] = {"X1": []}
-    for i in range(2, size_of(n) + 1):
+    for i in range(2, count_of(n) + 1):
         new, old = f"X{i}", f"X{1 + int(generator.random() * (i - 1))}"
         if generator.random() < 0.5 and len(parents[old]) < 3:
             parents[old].append(new)
@@ -59,7 +59,7 @@ def polytree(n: int = 10, *, seed: int = 0) -> Model:
 @catalogued("A random network", _SOURCE, sized=True)
 def random_network(n: int = 10, *, max_parents: int = 3, window: int = 10, seed: int = 0) -> Model:
     """Each variable has up to `max_parents` parents among the `window` variables before it."""
-    n, window = size_of(n), size_of(window)
+    n, window = count_of(n), size_of(window)
     if not isinstance(max_parents, int) or max_parents < 0:
         raise Error(f"max_parents must be a whole number from 0, not {max_parents!r}.")
     check_table("the whole network", n * 2 ** (min(max_parents, window, n) + 1))
@@ -85,7 +85,7 @@ def noisy_or(
 
     Numbers that are not given are seeded. pgmpy needs the whole table, so for many causes use `.model(n)`.
     """
-    size_of(size_of(n) + 1)
+    count_of(size_of(n) + 1)
     generator = random.Random(seed)
     # Rarer causes as they grow in number, so that the effect stays in doubt.
     rarity = 10 ** (len(str(n)) - 1)

@@ -8,7 +8,7 @@ from itertools import product
 from lecturenets.errors import Error
 from lecturenets.formats.bn_reader import parse_bn
 from lecturenets.model import BOOLEAN, About, Definition, Model, NoisyOr, Table, build
-from lecturenets.models.arguments import Chance, boolean, chance, chances, seeded, size_of
+from lecturenets.models.arguments import Chance, boolean, chance, chances, count_of, seeded, size_of
 from lecturenets.models.entry import catalogued
 
 AIMA = "Russell and Norvig, Artificial Intelligence: A Modern Approach"
@@ -96,7 +96,7 @@ def dentist() -> Model:
 def coins(n: int = 10) -> Model:
     """Independent tosses of a fair coin: every sequence is as likely as every other, patterned or not."""
     fair = Table.of_rows([(Fraction(1, 2), Fraction(1, 2))], (2,))
-    tosses = [Definition(f"Toss{i}", ("heads", "tails"), (), fair) for i in range(1, size_of(n) + 1)]
+    tosses = [Definition(f"Toss{i}", ("heads", "tails"), (), fair) for i in range(1, count_of(n) + 1)]
     questions = (
         ", ".join(f"Toss{i}={'heads' if side == 'H' else 'tails'}" for i, side in enumerate(sides[:n], 1))
         for sides in ("HHHHHTTTTT", "HTTHHHTHTT")
@@ -135,8 +135,7 @@ def naive_bayes(
     `given_cause` and `given_no_cause` are one probability for all effects, or one for each. Numbers that
     are not given are seeded.
     """
-    n = size_of(n)
-    size_of(n + 1)
+    count_of(size_of(n) + 1)
     generator = random.Random(seed)
     cause = seeded(generator, 1) if prior is None else [chance(prior, "prior")]
     hits, false_alarms = (
@@ -211,7 +210,7 @@ def wumpus(
     left; `B_x_y` is the breeze, for the `explored` squares only: by default 1,1 and 1,2 and 2,1.
     """
     width, height = map(size_of, size if isinstance(size, tuple) else (size, size))
-    size_of(width * height)
+    count_of(width * height)
     squares = dict.fromkeys(product(range(1, width + 1), range(1, height + 1)))
     if explored is None:
         explored = [square for square in ((1, 1), (1, 2), (2, 1)) if square in squares]

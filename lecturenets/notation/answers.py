@@ -39,7 +39,7 @@ def chain_parts(text: str) -> list[str]:
         # In `0.3, P(~b) = 0.7` the last number answers something else.
         *before, last = split_outside(part, r"[,;]|\s(?:and|so)\s")
         if before and re.match(r"[-+~¬!]?[^\W\d]", last):
-            raise Error("It holds more than one claim. Give one, or a list such as t: 0.3, f: 0.7.")
+            raise Error("It holds several claims. Give one, or a list such as t: 0.3, f: 0.7.")
     return parts
 
 
