@@ -1,5 +1,6 @@
 import math
 import random
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ import lecturenets as ln
 from lecturenets.formats.pgmpy_objects import import_pgmpy
 from lecturenets.inference.elimination.kernels import contract
 from lecturenets.inference.elimination.record import textbook_problem
-from lecturenets.model import Definition, build
+from lecturenets.model import Definition, NoisyOr, build
 from lecturenets.notation.reading import read_event
 from tests.support import atomic_events, random_model
 
@@ -165,3 +166,55 @@ def test_posterior_takes_names_and_never_guesses():
     ]:
         with pytest.raises(ln.Error):
             ln.posterior("burglary", variable, evidence)
+
+
+def extreme_model(generator):
+    """Variables with one state, entries down to 1e-200, and noisy-ORs too big to be tabulated."""
+    definitions = [
+        Definition(f"R{i}", table=[[Fraction(1, 4), Fraction(3, 4)]]) for i in range(generator.choice([1, 7]))
+    ]
+    strengths = tuple(Fraction(generator.randint(0, 4), 4) for _ in definitions)
+    definitions.append(Definition("N", ("f", "t"), [d.name for d in definitions], NoisyOr(strengths)))
+    chances = [0, 1, 2, Fraction(1, 10**100), Fraction(1, 10**200)]
+    for i in range(10 - len(definitions) - (len(definitions) < 7) * 3):
+        states, parents = "abc"[: generator.randint(1, 3)], generator.sample(definitions[-4:], 2)
+        rows = [
+            generator.choices(chances, k=len(states))
+            for _ in range(math.prod(len(p.states) for p in parents))
+        ]
+        rows = [[Fraction(w) / sum(row) if any(row) else Fraction(1, len(row)) for w in row] for row in rows]
+        definitions.append(Definition(f"V{i}", states, [p.name for p in parents], rows))
+    return build(definitions)
+
+
+@pytest.mark.parametrize("large", [False, True])
+@pytest.mark.parametrize("seed", range(12))
+def test_extreme_numbers_are_right_on_the_paths_for_small_and_for_large_factors(monkeypatch, seed, large):
+    if large:
+        for setting, value in [
+            ("kernels.EINSUM_CELLS", 0),
+            ("kernels._EINSUM_CELLS_BY_AXES", [0] * 65),
+            ("all_marginals.EINSUM_CELLS", 0),
+            ("all_marginals._MERGED_CELLS", 0),
+            ("all_marginals._LIGHT_EVIDENCE", seed % 2 * 12),
+            ("planning._GOOD_ENOUGH", 0),
+            ("whole._MERGED_CELLS", 8),
+        ]:
+            monkeypatch.setattr(f"lecturenets.inference.elimination.{setting}", value)
+    generator = random.Random(seed)
+    model = extreme_model(generator)
+    for _ in range(8):
+        evidence = random_evidence(generator, model, 4)
+        worlds, given = consistent(model, evidence), named(model, evidence)
+        if not worlds:
+            with pytest.raises(ln.ImpossibleEvidence):
+                ln.marginals(model, given)
+            continue
+        total = sum(p for _, p in worlds)
+        for name, found in list(ln.marginals(model, given).items())[-4:]:
+            v = model.index[name]
+            shares = [float(sum(p for w, p in worlds if w[v] == s) / total) for s in range(model.sizes[v])]
+            assert list(found.values()) == pytest.approx(shares, rel=1e-11, abs=1e-280)
+            assert list(ln.posterior(model, name, given).values()) == pytest.approx(
+                shares, rel=1e-11, abs=1e-280
+            )

@@ -124,7 +124,9 @@ def test_options_move_the_limits():
     with pytest.raises(ln.TooLarge, match="bytes"):
         ln.query("grid:8", "P(x_8_8)", max_bytes=1000)
     with pytest.raises(ln.TooLarge, match="GiB"):
-        ln.query("grid:60", "P(x_60_60)")
+        ln.query("grid:30", "P(x_30_30)")
+    with pytest.raises(ln.TooLarge, match="any memory"):
+        ln.query("noisy_or:5000", "mpe(effect)")
     with pytest.raises(ln.TooLarge, match="cells"):
         ln.query("coins:30", f"P({', '.join(f'Toss{i}' for i in range(1, 31))})")
 

@@ -39,8 +39,8 @@ def marginals(model: Model, evidence: Evidence, limits: Limits = DEFAULT_LIMITS)
     known = with_deductions(network, evidence)
     if known is None:
         raise impossible(model, observing(evidence))
-    problem = everything(network, known, _MERGED_CELLS, runs=3, leaving=whole.lone_priors)
     try:
+        problem = everything(network, known, _MERGED_CELLS, runs=3, leaving=whole.lone_priors)
         if problem.plan.work > _LARGE_PASS and _single_queries_are_quicker(problem):
             raise TooLarge("Single queries are quicker than one pass.")
         found = _both_passes(problem, limits)
@@ -104,7 +104,7 @@ def _send_back(
 ) -> list[Factor]:
     """Fill in `returned` for each message. The result is smaller factors with the same belief."""
     received = dict(zip(step.operands, factors, strict=False))
-    if step.cells > EINSUM_CELLS and len(messages) <= _FEW_MESSAGES:
+    if step.cells > EINSUM_CELLS and len(step.eliminated) == 1 and len(messages) <= _FEW_MESSAGES:
         for message in messages:
             others = [factor for factor in factors if factor is not received[message]]
             axes = [v for v in received[message][1] if any(v in scope for _, scope in others)]

@@ -28,8 +28,8 @@ _HEURISTICS: tuple[tuple[int, Callable[[ordering.Graph], list[int] | None]], ...
 )
 # Up to this many cells for each variable, no search is worth its time.
 _GOOD_ENOUGH = 2_000
-# Past this, another heuristic will not bring the plan within any limit.
-_HOPELESS = 2**60
+# If the cheap heuristics all pass this, no other will bring the plan within any limit.
+_HOPELESS, _CHEAP_HEURISTICS = 2**60, 3
 
 
 class _TooCostly(Exception):
@@ -188,14 +188,18 @@ def plan(
         return schedule(scopes, sizes, far_first, kept, merged, _GOOD_ENOUGH * share)
     except _TooCostly:
         graph = ordering.graph_of(scopes, sizes, dict.fromkeys(hidden, 0) | dict.fromkeys(last, 1), kept)
-    best, work = None, inf
+    best, work = None, _HOPELESS
     for tried, (worth, heuristic) in enumerate(_HEURISTICS):
-        if work <= worth * share or (tried > 4 and work > _HOPELESS):
+        if work <= worth * share or (best is None and tried >= _CHEAP_HEURISTICS):
             break
         if order := heuristic(graph):
             with suppress(_TooCostly):
                 candidate = schedule(scopes, sizes, order, kept, merged, work)
                 if candidate.work < work:
                     best, work = candidate, candidate.work
-    assert best is not None, "far_first always gives an order"
+    if best is None:
+        raise TooLarge(
+            f"Elimination would need factors of {amount(_HOPELESS)} cells or more, far beyond the limit of any "
+            "memory. Estimate the answer by sampling."
+        )
     return best

@@ -29,7 +29,7 @@ def posterior(
         return [float(state == evidence[variable]) for state in range(model.sizes[variable])]
     if tree is not None and (absorbed := tree.absorb(evidence)).least >= SAFE_TOTAL:
         return tree.posterior(variable, absorbed)
-    problem, unused = around(network, [variable], evidence)
+    problem, unused = around(network, [variable], evidence, whole.ranks)
     weights = problem.run(FLOATS, limits)[-1].tolist()
     total = sum(weights)
     if total < SAFE_TOTAL:
@@ -90,13 +90,18 @@ def ancestral(network: Network, kept: Sequence[int], evidence: Evidence) -> tupl
     return (near[len(kept) :] + apart)[::-1], tables + other_tables
 
 
-def around(network: Network, kept: list[int], evidence: Evidence) -> tuple[Problem, set[int]]:
+def around(
+    network: Network, kept: list[int], evidence: Evidence, ranks: dict[int, int] | None = None
+) -> tuple[Problem, set[int]]:
     """The tables that are d-connected to `kept`, and the other ancestors, which only scale the answer."""
     unused = network.ancestors([*kept, *evidence])
     if settled := network.settled:
         evidence = {v: settled[v] for v in unused.intersection(settled).difference(kept)} | evidence
     reached, tables = network.connected(kept, evidence, unused)
-    return planned(network, tables, evidence, reached[: len(kept) - 1 : -1], kept), unused
+    hidden = reached[: len(kept) - 1 : -1]
+    if ranks:
+        hidden.sort(key=ranks.__getitem__)
+    return planned(network, tables, evidence, hidden, kept), unused
 
 
 def _possible(network: Network, evidence: Evidence, unused: set[int], limits: Limits) -> bool:

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 from functools import cached_property
-from math import inf
 
+from lecturenets.errors import TooLarge
 from lecturenets.inference.elimination.clusters import Tree
 from lecturenets.inference.elimination.network import Evidence, Network, network_of
 from lecturenets.inference.elimination.planning import Plan
@@ -22,7 +22,7 @@ _BYTES_PER_CELL = 32
 
 # Rough times in microseconds. Only their ratios matter.
 _PRUNED_VARIABLE, _CELL, _CLUSTER = 10, 0.002, 2
-_LEAST_SHARE = 0.18
+_SMALL_MODEL, _LEAST_SHARE = 100, 0.18
 
 
 def everything(
@@ -41,6 +41,8 @@ class Whole:
     def __init__(self, model: Model) -> None:
         self.network = model.derived(network_of)
         self.for_posteriors: Tree | None = None
+        self.ranks: dict[int, int] | None = None  # the whole plan's order, which also suits its parts
+        self._tree: Tree | None = None
         self._asked = self._variables = self._cells = 0
         self._decided = False
 
@@ -52,21 +54,21 @@ class Whole:
         return {variable: network.tables[variable].floats.tolist() for variable in lone}
 
     @cached_property
-    def _problem(self) -> Problem:
-        return everything(self.network, {}, _MERGED_CELLS, runs=8)
-
-    @cached_property
-    def _tree_cells(self) -> float:
-        return self._problem.plan.work if self._problem.plan.fits_numpy else inf
-
-    @cached_property
-    def _tree(self) -> Tree:
-        return Tree(self._problem)
+    def _problem(self) -> Problem | None:
+        """None if its tree would be too large to keep."""
+        try:
+            problem = everything(self.network, {}, _MERGED_CELLS, runs=8)
+        except TooLarge:
+            return None
+        most = min(_MOST_CELLS, _MOST_CELLS_PER_VARIABLE * len(self.network.sizes))
+        return problem if problem.plan.work <= most and problem.plan.fits_numpy else None
 
     def tree(self, limits: Limits) -> Tree | None:
-        size = len(self.network.sizes)
-        most = min(_MOST_CELLS, _MOST_CELLS_PER_VARIABLE * size, limits.max_bytes // _BYTES_PER_CELL)
-        return self._tree if self._tree_cells <= most else None
+        problem = self._problem
+        if problem is None or problem.plan.work * _BYTES_PER_CELL > limits.max_bytes:
+            return None
+        self._tree = self._tree or Tree(problem)
+        return self._tree
 
     def count(self, pruned: Plan, limits: Limits) -> None:
         """Note one pruned query. Once they have cost about what the tree would, take it if it is quicker."""
@@ -81,7 +83,9 @@ class Whole:
         self._decided = True
         typical = (_PRUNED_VARIABLE * (self._variables + 2 * self._asked) + _CELL * self._cells) / self._asked
         # Where pruning leaves little of the model no tree can win, and planning one would be wasted.
-        if self._variables / self._asked >= _LEAST_SHARE * size:
+        worthwhile = size <= _SMALL_MODEL or self._variables / self._asked >= _LEAST_SHARE * size
+        if worthwhile and self._problem is not None:
             plan = self._problem.plan
+            self.ranks = {variable: rank for rank, variable in enumerate(plan.variables)}
             if _CELL * plan.work + _CLUSTER * len(plan.steps) < typical:
                 self.for_posteriors = self.tree(limits)
