@@ -7,7 +7,7 @@ from fractions import Fraction
 from lecturenets.errors import ImpossibleEvidence, TooLarge
 from lecturenets.homework.mistakes import combining, conditioning, tables
 from lecturenets.homework.mistakes.case import MOST_VARIANTS, Candidate, Case, Mistake
-from lecturenets.homework.mistakes.wording import equals, phrase
+from lecturenets.homework.mistakes.wording import phrase, short
 from lecturenets.inference.answers import NumberAnswer
 from lecturenets.limits import Limits
 from lecturenets.model import Model
@@ -68,7 +68,7 @@ def _of_weight(model: Model, question: Weight, truth: Fraction) -> Iterator[Name
     sample = dict(question.sample)
     for variable in question.evidence[:MOST_VARIANTS] if truth else ():
         entry, words = model.entry(variable, sample), phrase(model, [Is(variable, sample[variable])])
-        factor = f"the factor for {words}, which is its table entry {equals(entry)}."
+        factor = f"the factor for {words}, whose table entry is {short(entry)}."
         yield "ignored_evidence", Candidate(variable, truth / entry, f"leaves out {factor}")
         flipped = truth / entry * (1 - entry)
         yield "flipped_evidence", Candidate(variable, flipped, f"has the complement of {factor}")

@@ -34,6 +34,7 @@ class Candidate:
     story: str  # a sentence that lacks its subject, the number written
     also: tuple[str, ...] = ()  # further mistakes that are part of this one
     lists_only: bool = False
+    preferred: bool = False  # over other mistakes that give exactly the same number
 
 
 Mistake = Callable[["Case"], Iterator[Candidate]]
@@ -120,19 +121,25 @@ class Case:
     @cached_property
     def effects_and_context(self) -> tuple[list[Event], list[Event]]:
         """The evidence that lies below the target, and the rest."""
-        below = ancestors(self.model.children, self.asked)
+        return self._divided(self.asked)
+
+    def _divided(self, causes: Sequence[int]) -> tuple[list[Event], list[Event]]:
+        below = ancestors(self.model.children, causes)
         parts: tuple[list[Event], list[Event]] = [], []
         for part in self.evidence:
             parts[below.isdisjoint(variables_in(part))].append(part)
         return parts
 
-    def readings(self) -> Iterator[tuple[bool, Sequence[Event], Sequence[Event]]]:
-        """Bayes' rule turns round all the evidence, or only the effects, with the rest behind every bar."""
-        if self.evidence:
-            yield False, self.evidence, ()
-        effects, context = self.effects_and_context
-        if effects and context:
-            yield True, effects, context
+    @cached_property
+    def readings(self) -> list[tuple[str, Sequence[Event], Sequence[Event]]]:
+        """The evidence that Bayes' rule turns round, and the rest, which stays behind every bar."""
+        found: list[tuple[str, Sequence[Event], Sequence[Event]]] = [("all", self.evidence, [])]
+        # The Wumpus slides drop only what is constant: the known squares, but neither breeze.
+        unknown = [variable for variable in self.tables if variable not in self.observed]
+        for name, parts in ("unknown", self._divided(unknown)), ("effects", self.effects_and_context):
+            if all(parts) and parts != found[-1][1:]:
+                found.append((name, *parts))
+        return found if self.evidence else []
 
     def words(self, *events: Event) -> str:
         return phrase(self.model, events)

@@ -16,7 +16,7 @@ def complement(case: Case) -> Iterator[Candidate]:
 
 
 def not_normalised(case: Case) -> Iterator[Candidate]:
-    for variant, effects, context in case.readings():
+    for variant, effects, context in case.readings:
         total = case.p(all_of(effects), context)
         story = (
             f"is {case.term([case.target, *effects], context)}: "
@@ -26,7 +26,7 @@ def not_normalised(case: Case) -> Iterator[Candidate]:
 
 
 def reversed_conditional(case: Case) -> Iterator[Candidate]:
-    for variant, effects, context in case.readings():
+    for variant, effects, context in case.readings:
         if prior := case.p(case.target, context):
             total = case.p(all_of(effects), context)
             story = (
@@ -43,7 +43,7 @@ def ignored_evidence(case: Case) -> Iterator[Candidate]:
         story = (
             f"is the prior {case.term([target])}: it still has to be conditioned on {case.words(*evidence)}."
         )
-        yield Candidate("all", case.p(target), story)
+        yield Candidate("all", case.p(target), story, preferred=True)
     for position in case.observations if len(evidence) > 1 else ():
         rest = _with(evidence, position)
         story = (
@@ -71,7 +71,7 @@ def flipped_evidence(case: Case) -> Iterator[Candidate]:
 
 
 def ignored_prior(case: Case) -> Iterator[Candidate]:
-    for variant, effects, context in case.readings():
+    for variant, effects, context in case.readings:
         priors = case.rivals(context)
         if priors[0]:
             # A posterior over its prior is the likelihood, up to a constant.

@@ -22,6 +22,8 @@ from lecturenets.notation.questions import Cell
 _MOST_CELLS = 8
 # Of all the numbers with as many digits and of the same size, at most this share get a diagnosis.
 _CHANCE = 0.05
+# Two digits are all that an answer needs, and 5% of them would leave out mistakes that the lectures warn of.
+_CHANCE_OF_TWO_DIGITS = 0.1
 _NOISE = Fraction(10 * FLOAT_ERROR)
 _MIDWAY = Fraction(1, 2000)  # what rounding along the way does to a long answer
 _ARITHMETIC = Fraction(1, 100)
@@ -55,6 +57,10 @@ class _Match:
     telling: bool  # too good to be chance
 
     @property
+    def precedence(self) -> int:
+        return -1 if self.fit is Fit.EXACT and self.entry.candidate.preferred else self.entry.order
+
+    @property
     def story(self) -> str:
         candidate = self.entry.candidate
         if self.fit is Fit.ROUGH:
@@ -85,20 +91,22 @@ class _Shelf:
         self.entries = sorted(entries, key=lambda entry: _position(entry.candidate.value))
         self.positions = [_position(entry.candidate.value) for entry in self.entries]
 
-    def matches(self, written: Quantity) -> dict[Hashable, _Match]:
+    def matches(self, written: Quantity, *, alone: bool = False) -> dict[Hashable, _Match]:
         # Arithmetic is matched to 1%, which is about two digits.
         digits = 2 if written.digits is None else significant_digits(written.digits)
         place, reach = _position(written.value), 10.0 ** (1 - min(max(digits, 1), 4))
-        room = _CHANCE * 9 * 10 ** (min(digits, 6) - 1)
+        start, end = bisect_left(self.positions, place - reach), bisect_right(self.positions, place + reach)
+        room = (_CHANCE_OF_TWO_DIGITS if digits == 2 else _CHANCE) * 9 * 10 ** (min(digits, 6) - 1)
         if digits == 1 and written.value < Fraction(1, 100):
             room = 1
         found: dict[Hashable, _Match] = {}
-        start, end = bisect_left(self.positions, place - reach), bisect_right(self.positions, place + reach)
         for entry in self.entries[start:end]:
             if (fit := _fit(written, entry.candidate.value)) is not None:
                 taken = (0, entry.rank + 1, 2 * max(self.crowd[entry.decade], 1))[fit]
                 found[entry.mistake, entry.candidate.variant] = _Match(entry, fit, taken <= room)
-        return found
+        exact = {way: match for way, match in found.items() if match.fit is Fit.EXACT}
+        # Beside an exact fit, a value that only rounds to the same single digit is chance.
+        return exact if exact and digits == 1 and alone else found
 
 
 def _fit(written: Quantity, value: Fraction) -> Fit | None:
@@ -141,7 +149,7 @@ class Diagnosis:
 
     def _common(self, written: Mapping[Cell, Quantity], cells: list[Cell]) -> list[_Match]:
         """The first cell's matches whose mistake, made in the same way, fits every cell."""
-        first = self._shelf(cells[0]).matches(written[cells[0]])
+        first = self._shelf(cells[0]).matches(written[cells[0]], alone=len(cells) == 1)
         common = {
             way: [match]
             for way, match in first.items()
@@ -159,7 +167,7 @@ class Diagnosis:
         ]
         if any(fit < Fit.ROUGH for fit, _ in fits):
             fits = [pair for pair in fits if pair[0] < Fit.ROUGH]
-        return [match for _, match in sorted(fits, key=lambda pair: (pair[0], pair[1].entry.order))]
+        return [match for _, match in sorted(fits, key=lambda pair: (pair[0], pair[1].precedence))]
 
     def _shelf(self, cell: Cell) -> _Shelf:
         if cell not in self._shelves:

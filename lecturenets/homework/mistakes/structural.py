@@ -38,10 +38,13 @@ def path_lines(key: TruthAnswer) -> list[str]:
         return ["No path is open, but the condition itself ties together the variables that it mentions."]
     if len(path.variables) == 1:
         return [f"Both sides speak of {model.names[path.variables[0]]}."]
+    shown = path_text(model, path.variables)
+    if key.truth:
+        return [f"The path {shown} is open, but an open path only allows a dependence."]
     # Colliders first, since an opened one is what people overlook.
     junctions = sorted(path.junctions, key=lambda junction: junction.shape != "collider")
     reasons = "; ".join(_rule(model, junction) for junction in junctions[:_MOST_PATHS])
-    return [f"The path {path_text(model, path.variables)} is open: {reasons or 'nothing blocks an arrow'}."]
+    return [f"The path {shown} is open: {reasons or 'nothing blocks an arrow'}."]
 
 
 def _blocked(paths: Paths, left: list[int], right: list[int]) -> list[str]:

@@ -55,15 +55,15 @@ def _without_weights(case: Case, variable: int) -> Iterator[Candidate]:
     flat = np.full_like(case.model.table(variable).floats, 1 / size)
     model = case.altered(variable, Table.of_floats(flat))
     value = case.p(case.target, case.evidence, model)
-    story = f"sums over {name} without weighting each term by the probability of its value of {name}"
+    fault = f"over {name} without weighting each term by the probability of its value of {name}"
     if case.effects_and_context[0]:
-        yield Candidate((variable, "normalised"), value, f"{story}.")
+        yield Candidate((variable, "normalised"), value, f"sums {fault}.")
         joint = value * size * case.p(all_of(case.evidence), (), model)
-        story += f", and is not divided by {case.term(case.evidence)}."
+        story = f"sums {fault}, and is not divided by {case.term(case.evidence)}."
         yield Candidate((variable, "joint"), joint, story, also=("not_normalised",))
     else:
-        yield Candidate((variable, "sum"), value * size, f"{story}.")
-        yield Candidate((variable, "normalised"), value, f"{story}.")
+        yield Candidate((variable, "sum"), value * size, f"sums {fault}.")
+        yield Candidate((variable, "normalised"), value, f"averages {fault}.")
 
 
 def swapped_parents(case: Case) -> Iterator[Candidate]:

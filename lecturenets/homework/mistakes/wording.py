@@ -1,7 +1,8 @@
 """Events and numbers as a diagnosis writes them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cache
 
 from lecturenets.errors import Error
 from lecturenets.inference.results import FLOAT_ERROR, near
@@ -14,35 +15,44 @@ from lecturenets.notation.writing import event_text
 _MOST_PARTS = 8
 
 
-def _initials(model: Model) -> list[str]:
-    """A letter for each variable, as on the slides, if every one reads back as that variable being true."""
-    letters = [name[0].lower() for name in model.names]
+def _stands_for_true(model: Model, word: str, variable: int) -> bool:
+    true = model.variables[variable].true
     try:
-        for position, (letter, variable) in enumerate(zip(letters, model.variables, strict=True)):
-            if variable.true is None or read_event(model, letter) != Is(position, variable.true):
-                return []
+        return true is not None and word.isidentifier() and read_event(model, word) == Is(variable, true)
     except Error:
-        return []
-    return letters
+        return False
+
+
+def _slide_words(model: Model) -> Callable[[int], str]:
+    """What a slide writes for a variable being true, where that reads back: `j`, or else `toothache`."""
+    initials = all(_stands_for_true(model, name[0].lower(), v) for v, name in enumerate(model.names))
+
+    @cache
+    def word(variable: int) -> str:
+        name = model.names[variable]
+        whole = name.lower() if name[:2].isupper() else name[0].lower() + name[1:]
+        lowered = whole[0] if initials else whole
+        return lowered if _stands_for_true(model, lowered, variable) else ""
+
+    return word
 
 
 def phrase(model: Model, events: Sequence[Event]) -> str:
-    """`j, ~m` where initials will do, and otherwise full names."""
+    """`j, ~m` where initials will do, and otherwise `toothache, ~catch, Weather=sun`."""
     parts = [part for event in events for part in conjuncts(event)]
-    letters = model.derived(_initials)
-    words = [
-        _short(model, letters, part) if letters else event_text(model, part) for part in parts[:_MOST_PARTS]
-    ]
+    words = [_short(model, part, enclosed=False) for part in parts[:_MOST_PARTS]]
     return ", ".join(words + ["…"] * (len(parts) > _MOST_PARTS))
 
 
-def _short(model: Model, letters: list[str], event: Event, enclosed: bool = False) -> str:
-    if isinstance(event, Is):
-        return "~" * (event.state != model.variables[event.variable].true) + letters[event.variable]
+def _short(model: Model, event: Event, *, enclosed: bool) -> str:
+    if isinstance(event, Is) and (word := model.derived(_slide_words)(event.variable)):
+        return "~" * (event.state != model.variables[event.variable].true) + word
+    if isinstance(event, Is) or (isinstance(event, Not) and isinstance(event.operand, Is)):
+        return event_text(model, event)
     if isinstance(event, Not):
-        return f"~({_short(model, letters, event.operand)})"
+        return f"~({_short(model, event.operand, enclosed=False)})"
     text = (" and " if isinstance(event, And) else " or ").join(
-        [_short(model, letters, operand, True) for operand in event.operands]
+        [_short(model, operand, enclosed=True) for operand in event.operands]
     )
     return f"({text})" if enclosed else text
 

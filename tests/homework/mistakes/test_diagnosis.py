@@ -36,11 +36,11 @@ def test_the_sentence_names_the_quantity_and_the_missing_step():
         ("burglary", "P(j | b)", 1 - 0.849017, "complement", "is P(~j | b)"),
         ("cold", "P(c | s)", 0.9, "reversed", "is P(s | c), the other way round"),
         ("burglary", "P(b | a, e)", 0.001 * 0.95, "not_normalised", "is P(b, a | e)"),
-        ("dentist", "P(cavity | toothache)", 0.2, "ignored_evidence", "the prior P(Cavity=true)"),
-        ("dentist", "P(cavity | toothache, catch)", 0.6, "ignored_evidence", "out the evidence Catch=true"),
+        ("dentist", "P(cavity | toothache)", 0.2, "ignored_evidence", "the prior P(cavity)"),
+        ("dentist", "P(cavity | toothache, catch)", 0.6, "ignored_evidence", "out the evidence catch"),
         ("burglary", "P(a | b, ~e)", 0.95, "flipped_evidence", "the evidence is ~e, not e"),
         ("burglary", "P(j, m, a, ~b, ~e)", 0.63 * 0.94 * 0.001 * 0.998, "flipped_evidence", "has ~b, not b"),
-        ("dentist", "P(cavity | toothache)", 0.6 / 0.7, "ignored_prior", "P(Cavity=true) = 0.2"),
+        ("dentist", "P(cavity | toothache)", 0.6 / 0.7, "ignored_prior", "P(cavity) = 0.2"),
         ("dentist", "P(toothache, catch)", 0.2 * 0.34, "assumed_independence", "are not independent"),
         (
             "cavity",
@@ -108,6 +108,61 @@ def test_published_slips_are_named(model, claim, grade, mistakes):
 )
 def test_vectors_tables_and_arithmetic_are_diagnosed(model, claim, mistake):
     assert check(model, claim).mistakes[0] == mistake
+
+
+@pytest.mark.parametrize(
+    ("answer", "mistake"),
+    [
+        # The slide has α'<0.2(0.04 + 0.16 + 0.16), 0.8(0.04 + 0.16)>.
+        ("<0.072, 0.16>", "not_normalised"),
+        ("0.2(0.04 + 0.16 + 0.16)", "not_normalised"),
+        ("0.36", "reversed"),
+        ("0.2", "ignored_evidence"),
+    ],
+)
+def test_the_numbers_on_the_wumpus_slide_are_recognised(answer, mistake):
+    assert check("wumpus", f"P(P13 | ~p11, ~p12, ~p21, ~b11, b12, b21) = {answer}").mistakes[0] == mistake
+
+
+@pytest.mark.parametrize(
+    ("value", "mistake"),
+    [
+        (1 - 27 / 31, "complement"),
+        (0.108, "not_normalised"),
+        (0.18 / 0.34, "ignored_evidence"),
+        (0.54 / 0.56, "ignored_prior"),
+    ],
+)
+def test_two_digits_are_enough_for_the_usual_mistakes(value, mistake):
+    assert check("dentist", f"P(cavity | toothache, catch) = {value:.2g}").mistakes[0] == mistake
+
+
+def test_one_digit_that_a_mistake_gives_exactly_is_not_also_taken_for_a_rounded_one():
+    assert check("cold", "P(c | s) = 0.001").mistakes == ["ignored_evidence"]
+
+
+def test_an_average_is_not_called_a_sum():
+    assert "averages over Rain" in check("sprinkler", "P(w) = 0.5985").message
+
+
+@pytest.mark.parametrize(
+    ("model", "claim", "words"),
+    [
+        ("fever", "P(fever | cold, flu, ~malaria) = 0.12", "P(~fever | cold, flu, ~malaria)"),
+        ("coins", "P(Toss1=heads or Toss2=heads) = 1", "P(Toss1=heads) + P(Toss2=heads)"),
+        (
+            ln.parse("P(HIV) = 0.1\nP(hot | HIV=true) = 0.9\nP(hot | ~HIV) = 0.3"),
+            "P(hiv | hot) = 0.1",
+            "P(hiv)",
+        ),
+    ],
+)
+def test_values_are_written_as_on_the_slides_where_that_reads_back(model, claim, words):
+    assert words in check(model, claim).message
+
+
+def test_an_open_path_is_not_given_as_the_reason_for_an_independence():
+    assert "only allows" in check("dentist_joint", "independent(Catch; Toothache | Cavity) = no").message
 
 
 def test_a_mistake_that_gives_the_digits_exactly_comes_before_one_that_rounds_to_them():
