@@ -14,6 +14,10 @@ MAX_VARIABLES = 200_000
 MAX_FILE_BYTES = 100_000_000
 MAX_TABLE_ENTRIES = 50_000_000
 MAX_ANSWER_CELLS = 2**20
+# The name of a state takes far more memory than the few bytes that it takes in a file.
+MAX_STATES = 5_000_000
+# About as many as a real model fits into the largest XML file, where `<a/>` repeated would exhaust memory.
+MAX_ELEMENTS = 5_000_000
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,12 @@ from functools import partial
 
 from lecturenets.errors import Error, TooLarge, at, located, shortened, suggestion
 from lecturenets.formats.numerals import floats
-from lecturenets.limits import MAX_TABLE_ENTRIES, amount, check_table
+from lecturenets.limits import MAX_STATES, MAX_TABLE_ENTRIES, amount, check_table
 from lecturenets.model import About, Definition, Floats, Model, Table, build
 
 # Takes the definitions of the parents and then of the variable itself, and locates its own errors.
 TableMaker = Callable[[list[Definition]], Floats | Table]
 
-# The name of a state takes far more memory than the few bytes that it takes in a file.
-MAX_STATES = 5_000_000
 # Far more than any table can have. Beyond it, even multiplying out the size would take long.
 _ABSURD_PARENTS = 10_000
 

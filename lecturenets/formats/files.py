@@ -13,13 +13,26 @@ from lecturenets.limits import MAX_FILE_BYTES
 
 PathLike = str | os.PathLike[str]
 
+_SMALL_FILE = 2**16
+
+
+def _is_packed(path: PathLike) -> bool:
+    return os.fspath(path).lower().endswith(".gz")
+
+
+def suffix_of(path: PathLike) -> str:
+    """The extension in lower case, without any `.gz` after it."""
+    return Path(os.fspath(path).lower().removesuffix(".gz")).suffix
+
 
 def read_bytes(path: PathLike) -> bytes:
     """The contents of a file, unpacked if its name ends in `.gz`."""
-    path = Path(path)
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+        with gzip.open(path) if _is_packed(path) else Path(path).open("rb") as file:
+            # Making room for the largest file takes longer than reading a small one.
+            data = file.read(_SMALL_FILE)
+            if len(data) == _SMALL_FILE:
+                data += file.read(MAX_FILE_BYTES + 1 - _SMALL_FILE)
     except (OSError, EOFError, ValueError, zlib.error) as error:
         raise Error(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
     if len(data) > MAX_FILE_BYTES:
@@ -29,6 +42,8 @@ def read_bytes(path: PathLike) -> bytes:
 
 def decode(data: bytes, encoding: str | None = None) -> str:
     """Text from UTF-8, UTF-16 or Windows-1252, or from the `encoding` that the user names."""
+    if not data:
+        return ""  # UnicodeDammit would log that it failed.
     if encoding is None:
         from bs4.dammit import UnicodeDammit
 
@@ -68,7 +83,7 @@ def write_text(path: PathLike, text: str) -> None:
     """Write UTF-8 atomically, packed if the name ends in `.gz`."""
     data = text.encode()
     with replacing(path) as scratch:
-        scratch.write_bytes(gzip.compress(data) if Path(path).suffix.lower() == ".gz" else data)
+        scratch.write_bytes(gzip.compress(data) if _is_packed(path) else data)
 
 
 def check_not_input(target: Path, inputs: Iterable[Path]) -> None:

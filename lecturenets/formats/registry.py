@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 from lecturenets.errors import Error, listed, located
-from lecturenets.formats.files import PathLike, read_text, write_text
+from lecturenets.formats.files import PathLike, read_text, suffix_of, write_text
 from lecturenets.formats.writing import check_file_size
 from lecturenets.model import Model
 
@@ -43,7 +43,7 @@ _XML_CODE_PAGE = re.compile(
 
 def format_of(path: PathLike) -> Format | None:
     """The format that the name of `path` stands for, in any case and with or without `.gz`."""
-    return FORMATS.get(Path(Path(path).name.lower().removesuffix(".gz")).suffix)
+    return FORMATS.get(suffix_of(path))
 
 
 def read_model(path: PathLike, encoding: str | None = None) -> Model:
@@ -70,6 +70,7 @@ def write_model(model: Model, path: PathLike) -> None:
     write_text(path, text)
 
 
+@cache
 def _function(name: str) -> Any:
     module, function = name.split(".")
     return getattr(import_module(f"lecturenets.formats.{module}"), function)

@@ -7,10 +7,7 @@ from xml.parsers import expat
 
 from lecturenets.errors import Error, TooLarge, at, listed, shortened
 from lecturenets.formats.declarations import place_of
-from lecturenets.limits import MAX_NESTING
-
-# About as many as a real model fits into the largest file, where `<a/>` repeated would exhaust memory.
-MAX_ELEMENTS = 5_000_000
+from lecturenets.limits import MAX_ELEMENTS, MAX_NESTING
 
 _ENDS_EARLY = (expat.errors.XML_ERROR_NO_ELEMENTS, expat.errors.XML_ERROR_UNCLOSED_TOKEN)
 
