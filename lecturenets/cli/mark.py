@@ -3,6 +3,7 @@ import click
 from lecturenets.cli import options
 from lecturenets.cli.console import print_table
 from lecturenets.errors import Error
+from lecturenets.inference.engines import ALL_ENGINES
 
 
 @click.command("mark")
@@ -14,6 +15,12 @@ from lecturenets.errors import Error
     "--gradescope", metavar="FILE", help="Write Gradescope's results.json, for one student's sheet."
 )
 @options.encoding
+@click.option(
+    "--engines",
+    default=",".join(ALL_ENGINES),
+    metavar="NAMES",
+    help="The engines that compute the key: all three by default.",
+)
 @options.max_terms
 @options.max_bytes
 def command(
@@ -23,6 +30,7 @@ def command(
     student: str | None,
     gradescope: str | None,
     encoding: str | None,
+    engines: str,
     max_terms: int,
     max_bytes: int,
 ) -> None:
@@ -43,7 +51,13 @@ def command(
     if not out and not gradescope:
         raise Error("Say where the marks go: --out DIR, or --gradescope FILE for one sheet.")
     marks = mark(
-        assignment, submissions, student=student, encoding=encoding, max_terms=max_terms, max_bytes=max_bytes
+        assignment,
+        submissions,
+        student=student,
+        encoding=encoding,
+        engines=engines,
+        max_terms=max_terms,
+        max_bytes=max_bytes,
     )
     if gradescope:
         marks.write_gradescope(gradescope)

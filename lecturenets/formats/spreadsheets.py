@@ -8,13 +8,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import count, islice
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lecturenets.errors import Error, listed, shortened
-from lecturenets.formats.files import PathLike, read_text, write_text
+from lecturenets.formats.files import PathLike, read_text, suffix_of, write_text
 from lecturenets.formats.workbooks import Cell, Rows, worksheets
 from lecturenets.limits import MAX_FILE_BYTES
 
@@ -60,7 +59,7 @@ def read_spreadsheet(
 
     The row that names most is the header, and so decides the separator or the worksheet too.
     """
-    suffix = Path(path).suffix.lower()
+    suffix = suffix_of(path)
     if suffix in _OTHER_WORKBOOKS:
         raise Error(f"{path} cannot be read: {suffix} files are not supported. Save it as .xlsx or CSV.")
     is_workbook = suffix in _WORKBOOKS
@@ -143,6 +142,7 @@ class _Body:
         self.width = len(header.cells)
         self.short_rows: list[int] = []
         self.trailing: int | None = None  # empty cells beyond the header, which some programs add to each row
+        self.first: tuple[Sequence[Cell], int] = [], 0  # the row that showed how many, and its number
 
     def read(self, rows: Rows, order: NDArray[np.intp] | slice = slice(None)) -> Spreadsheet:
         coders: list[dict[Cell, int]] = [defaultdict(count().__next__) for _ in range(self.width)]
@@ -186,15 +186,20 @@ class _Body:
             return [""] * self.width
         if not self.ragged:
             if self.trailing is None:
-                self.trailing = max(len(row) - self.width, 0)
+                self.trailing, self.first = max(len(row) - self.width, 0), (row, number)
             if filled[-1] >= self.width or len(row) > self.width + self.trailing:
-                raise Error(
-                    f"{self.source}:{number}: the row has {len(row)} cells, but the header has {self.width}: "
-                    f"{shortened(' | '.join(map(str, row)), 100)}. Put a cell that holds a comma in quotes."
-                )
+                raise self._too_long(row, number)
+            if self.trailing and len(row) == self.width:
+                raise self._too_long(*self.first)  # Its empty cell was no habit of the program.
             if len(row) < self.width + self.trailing:
                 self.short_rows.append(number)
         return [*row[: self.width], *[""] * (self.width - len(row))]
+
+    def _too_long(self, row: Sequence[Cell], number: int) -> Error:
+        return Error(
+            f"{self.source}:{number}: the row has {len(row)} cells, but the header has {self.width}: "
+            f"{shortened(' | '.join(map(str, row)), 100)}. Put a cell that holds a comma in quotes."
+        )
 
 
 def _only(column: Column, kept: NDArray[np.bool_]) -> Column:

@@ -58,3 +58,9 @@ def test_engines_that_disagree_stop_the_run(tmp_path, monkeypatch):
     assert result.exit_code == 3
     assert "q1: THE ENGINES DISAGREE" in result.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_the_engines_can_be_chosen(tmp_path):
+    files = EXAMPLE / "assignment.toml", EXAMPLE / "class.csv"
+    run("mark", *files, "--out", tmp_path, "--engines", "enumeration,elimination")
+    assert "enumeration and elimination agree." in (tmp_path / "report.html").read_text("utf-8")

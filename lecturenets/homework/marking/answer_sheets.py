@@ -28,7 +28,9 @@ _HEADING = re.compile(
     r"|(?:homework|hw|assignment|problem set|quiz)\b[^=]*|[-=_*`~ ]+",
     re.IGNORECASE,
 )
-_NAME_AND_SPACE = re.compile(r"\s*([^\W\d]\w*(?:[ .]\d+\w*(?=\s*=))?)(?:\s*=\s*|\s+)(.*)")
+# The dash of `q1 - 0.284` is no minus sign.
+_MARK = r"(?:\s*(?:[-=]+>|[=,→])\s*|\s*[-–—]+\s+)"
+_NAME_AND_SPACE = re.compile(rf"\s*([^\W\d]\w*(?:[ .]\d+\w*(?={_MARK}))?)(?:{_MARK}|\s+)(.*)")
 
 
 def read_sheets(path: Path, assignment: Assignment, encoding: str | None) -> Submissions:
@@ -91,6 +93,8 @@ def answers_in(text: str, assignment: Assignment) -> tuple[Written, ...]:
     tasks = assignment.tasks
     blocks = list(_blocks(text, assignment))
     unplaced = list(blocks[0].more)
+    if text.strip() and not any(numbered_lines(text)):
+        return (Doubtful(text.strip(), "Every line starts with #, which makes it a comment."),) * len(tasks)
     if len(blocks) == 1 and len(unplaced) == len(tasks):
         return _in_order(unplaced, tasks)
     found: list[list[Written]] = [[] for _ in tasks]

@@ -4,7 +4,9 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import starmap
 from typing import Any
 
 from lecturenets.homework.marking.assignment import Task
@@ -31,13 +33,17 @@ def file_names(students: Sequence[str]) -> list[str]:
     return names
 
 
-def feedback_text(results: Results, result: Result) -> str:
-    parts = [f"{results.assignment.title}\nStudent: {result.student}\n{_total(results, result)}"]
-    for task, mark in results.marks_of(result):
-        standing = "not marked yet" if mark.points is None else f"{mark.grade}, {_share(task, mark)}"
-        comment = _comment(mark).replace("\n", "\n    ")
-        parts.append(f"{task.name}: {task.ask}\n    {standing}\n    {comment}")
-    return _CONTROL.sub(" ", "\n\n".join(parts)) + "\n"
+def feedback_texts(results: Results) -> Iterator[str]:
+    section = cache(_section)  # Students who wrote the same share a Mark.
+    for result in results.each:
+        heading = f"{results.assignment.title}\nStudent: {result.student}\n{_total(results, result)}"
+        yield "\n\n".join([_CONTROL.sub(" ", heading), *starmap(section, results.marks_of(result))]) + "\n"
+
+
+def _section(task: Task, mark: Mark) -> str:
+    standing = "not marked yet" if mark.points is None else f"{mark.grade}, {_share(task, mark)}"
+    comment = _comment(mark).replace("\n", "\n    ")
+    return _CONTROL.sub(" ", f"{task.name}: {task.ask}\n    {standing}\n    {comment}")
 
 
 def gradescope_results(results: Results, result: Result) -> dict[str, Any]:

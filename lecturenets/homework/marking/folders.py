@@ -22,10 +22,15 @@ def replace_files(folder: Path, texts: Mapping[str, str], inputs: list[Path]) ->
         earlier = _recorded(folder)
         present = [name for name in earlier if (folder / name).is_file()]
         _check_free(folder, texts, present, inputs)
-        edited = [name for name in present if _checksum((folder / name).read_bytes()) != earlier[name]]
         files = {name: text.encode(errors="replace") for name, text in texts.items()}
-        files[_RECORD] = json.dumps({name: _checksum(data) for name, data in files.items()}).encode()
-        kept = _swap(folder, files, present + [_RECORD] * (folder / _RECORD).exists(), edited)
+        record = {name: _checksum(data) for name, data in files.items()}
+        found = {name: _checksum((folder / name).read_bytes()) for name in present}
+        # A rerun after a correction changes few files, and leaves the others untouched.
+        outgoing = [name for name in present if found[name] != record.get(name)]
+        edited = [name for name in outgoing if found[name] != earlier[name]]
+        incoming = {name: data for name, data in files.items() if found.get(name) != record[name]}
+        incoming[_RECORD] = json.dumps(record).encode()
+        kept = _swap(folder, incoming, outgoing + [_RECORD] * (folder / _RECORD).exists(), edited)
     except OSError as error:
         raise Error(f"{folder} cannot be written: {error.strerror or error}. Nothing was replaced.") from None
     return [f"Your edits to {listed(edited)} are kept in {kept}."] if edited else []

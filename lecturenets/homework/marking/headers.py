@@ -21,6 +21,8 @@ _STUDENT_HEADERS = (
 _ASIDE = re.compile(r"^(?:points?|score|feedback|right answer)\s*[-:\d]|\[(?:score|feedback)\]$")
 _ASIDE_AFTER_NAME = re.compile(r"\W*(?:score|points|weight|feedback|comments?|working|explanation)\W*")
 _CALL = re.compile(r"\b[A-Za-z]+ ?\((?:[^()]|\([^()]*\))*+\)(?!\s*[=≈]\s*[\d.])")
+_CANVAS_QUESTION = re.compile(r"\d{3,}: ")
+_POINTS = re.compile(r"\d+(?:[.,]\d+)?")
 _LONGEST_HEADER = 1000
 
 
@@ -71,7 +73,7 @@ class Headers:
     def question_columns(self, columns: list[Column]) -> tuple[list[Column], list[str]]:
         tasks = self.assignment.tasks
         candidates: list[list[tuple[_Match, Column]]] = [[] for _ in tasks]
-        for column in columns:
+        for column in _without_scores(columns):
             for position, match in self._matches(column.header):
                 candidates[position].append((match, column))
         if missing := [task for task, found in zip(tasks, candidates, strict=True) if not found]:
@@ -136,6 +138,15 @@ class Headers:
         header = clean(header[:_LONGEST_HEADER])
         texts = _CALL.findall(header) or [header] * ("(" not in header)
         return [p for p, task in enumerate(self.assignment.tasks) if any(map(task.is_stated_in, texts))]
+
+
+def _without_scores(columns: list[Column]) -> Iterator[Column]:
+    """Canvas follows `1001: Find…` with its scores, under the points possible, which may look like a name."""
+    before = ""
+    for column in columns:
+        if not (_CANVAS_QUESTION.match(before) and _POINTS.fullmatch(column.header)):
+            yield column
+        before = column.header
 
 
 def _quoted(headers: list[str], conjunction: str = "and") -> str:

@@ -10,7 +10,7 @@ from lecturenets.errors import Error
 from lecturenets.formats.files import PathLike, check_not_input, write_text
 from lecturenets.formats.spreadsheets import csv_text
 from lecturenets.homework.marking.answer_key import answer_key
-from lecturenets.homework.marking.feedback import feedback_text, file_names, gradescope_results
+from lecturenets.homework.marking.feedback import feedback_texts, file_names, gradescope_results
 from lecturenets.homework.marking.folders import replace_files
 from lecturenets.homework.marking.report import report_html
 from lecturenets.homework.marking.results import Results, points_text
@@ -68,8 +68,8 @@ class Marks:
             "report.html": report_html(results),
             "key.html": self.key().to_html(),
         }
-        for name, result in zip(file_names([r.student for r in results.each]), results.each, strict=True):
-            texts[f"feedback/{name}"] = feedback_text(results, result)
+        names = [f"feedback/{name}" for name in file_names([result.student for result in results.each])]
+        texts.update(zip(names, feedback_texts(results), strict=True))
         return replace_files(Path(folder), texts, self.inputs)
 
     def write_gradescope(self, path: PathLike) -> None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from lecturenets.errors import Error
-from lecturenets.formats.files import read_text
+from lecturenets.formats.files import read_text, suffix_of
 from lecturenets.formats.spreadsheets import SUFFIXES
 from lecturenets.homework.marking.answer_sheets import read_sheets
 from lecturenets.homework.marking.assignment import Assignment
@@ -26,7 +26,7 @@ def read_submissions(
 
 
 def _is_class_file(path: Path, headers: Headers, encoding: str | None) -> bool:
-    if Path(path.name.lower().removesuffix(".gz")).suffix in SUFFIXES:
+    if suffix_of(path) in SUFFIXES:
         return True
     # Excel saves a table with tabs as .txt, as a student does an answer sheet.
     try:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 
 from lecturenets.errors import listed
 from lecturenets.homework.marking.assignment import Assignment, Task
@@ -73,6 +73,7 @@ def results_of(assignment: Assignment, submissions: Submissions) -> Results:
     return Results(assignment, each, submissions.notes + notes)
 
 
-@lru_cache(maxsize=1024)
 def points_text(points: Fraction | None) -> str:
-    return "" if points is None else decimal_text(points)
+    if points is None:
+        return ""
+    return str(points.numerator) if points.denominator == 1 else decimal_text(points)

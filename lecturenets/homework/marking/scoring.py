@@ -17,6 +17,7 @@ from lecturenets.notation.writing import question_text
 
 _ZERO = Fraction(0)
 _MOST_SHOWN = 1000
+_NO_ANSWER = ("", "-")  # Moodle exports a dash for a question that was left out.
 _IS_DATE = "This is a date. A spreadsheet makes one of a fraction such as 9/29."
 _MONTH = "(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
 # The last form is a date's serial number, from 2009 to 2050.
@@ -27,6 +28,7 @@ _DATE = re.compile(
 )
 _DECIMAL = re.compile(r"(\d*[.,]\d+|\d+(?=%))(%?)")
 _ANSWER_WORD = re.compile(r"(?:final )?ans(?:wer)?\s*[:=]\s*", re.IGNORECASE)
+_BULLET = re.compile(r"^- +(?=[\d.<])")  # No answer is negative.
 _LINE_BREAK = re.compile(r"(?<![=≈,;])\n(?![=≈])")
 
 
@@ -79,6 +81,7 @@ def _judged(task: Task, text: str) -> Mark:
     key = task.key
     lines = filter(None, map(str.strip, clean(text).splitlines()))
     answer = _ANSWER_WORD.sub("", _LINE_BREAK.sub("; ", "\n".join(lines)).replace("\n", " "), count=1)
+    answer = _BULLET.sub("", answer)
     stated, rest = stated_in(key.model, answer)
     if stated is not None:
         same = gist(key.model, stated) == task.gist
@@ -87,7 +90,7 @@ def _judged(task: Task, text: str) -> Mark:
         # A bare P(…) term is left for the key, which says that a number was asked for.
         if rest or answer.endswith(("=", "≈")):
             answer = rest
-    if not answer:
+    if answer in _NO_ANSWER:
         return Mark(text, "blank", _ZERO, "\n".join(key.answer.lines()))
     try:
         verdict = key.judge(answer)

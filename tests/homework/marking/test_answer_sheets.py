@@ -9,6 +9,9 @@ import lecturenets as ln
         ("q1: 0.284\nq2: no", "correct correct"),
         ("Name: student01\nHomework 3\n2) no\n1. 0.5  # a guess", "wrong correct"),
         ("Q1 = 0.284\nq2 no", "correct correct"),
+        ("q1 - 0.284\nQuestion 2 – no", "correct correct"),
+        ("q1 -> 0.284\nq2,no", "correct correct"),
+        ("Question 1\n- 0.284\nQuestion 2\n- no", "correct correct"),
         ("Question 1\n0.284\n\nQuestion 2:\nno", "correct correct"),
         ("B ⊥ E | A = yes\nP(b | m, j) = 0.284", "correct wrong"),
         ("(a) P(b | j, m) = 0.284\n(b) independent(B; E | A) = no", "correct correct"),
@@ -22,6 +25,7 @@ import lecturenets as ln
         ("", "blank blank"),
         # Nothing unsure costs points without a person having looked.
         ("0.284", "unreadable unreadable"),
+        ("#1 0.284\n#2 no", "unreadable unreadable"),
         ("student one\n1", "unreadable unreadable"),
         ("q1: 0.284\nq1: 0.5\nq2: no", "unreadable correct"),
         ("q1: 0.00059\nso it is 0.284\nq2: no", "unreadable correct"),
@@ -31,6 +35,11 @@ import lecturenets as ln
 )
 def test_lines_are_matched_by_label_then_by_question_then_by_order(mark, sheet, grades):
     assert mark(sheet, name="student01.txt").answers()["grade"].tolist() == grades.split()
+
+
+def test_an_empty_sheet_is_read_in_silence(mark, caplog):
+    mark("", name="student01.txt")
+    assert not caplog.records
 
 
 def test_a_folder_has_a_sheet_for_each_student_and_no_sheet_stops_the_run(mark, tmp_path):

@@ -113,3 +113,16 @@ def test_a_zero_that_a_csv_may_have_lost_is_pointed_out(mark, other, doubted):
     ).answers()
     assert answers["points"].tolist() == [0.5, 1]
     assert ("0.30" in answers["doubt"][0]) == doubted
+
+
+def test_the_scores_in_a_canvas_export_are_not_taken_for_answers(mark):
+    rows = "\n55,0.284,0,no,0"
+    stated = 'id,"1001: Find P(b | j, m).",1,"1002: Is independent(B; E | A) true?",2'
+    assert mark(stated + rows).to_pandas()["total"].tolist() == [3]
+    with pytest.raises(ln.Error, match="no column for q1 and q2"):
+        mark("id,1001: How likely is it?,1,1002: Are they independent?,2" + rows)
+
+
+def test_an_unquoted_decimal_comma_in_the_first_row_does_not_shift_its_answers(mark):
+    with pytest.raises(ln.Error, match=":2: the row has 4 cells, but the header has 3"):
+        mark("student,q1,q2\na,0,284,\nb,0.284,no")

@@ -78,6 +78,18 @@ def test_a_new_run_clears_its_old_files_and_keeps_the_users(mark, tmp_path):
     assert str(kept) in notes[0]
 
 
+def test_a_new_run_touches_only_the_files_that_change(mark, tmp_path):
+    out = tmp_path / "out"
+    mark(CLASS).write(out)
+    before = {path.name: path.stat().st_ino for path in (out / "feedback").iterdir()}
+    (out / "feedback" / "bo.txt").unlink()
+    corrected = mark(CLASS.replace("0.00059", "0.284"))
+    assert corrected.write(out) == []
+    assert (out / "feedback" / "zoe.txt").stat().st_ino == before["zoe.txt"]
+    corrected.write(tmp_path / "fresh")
+    assert files(out) == files(tmp_path / "fresh")
+
+
 def test_no_input_and_no_file_of_the_users_is_overwritten(mark, tmp_path):
     with pytest.raises(ln.Error, match="would overwrite the input"):
         mark(CLASS, name="marks.csv").write(tmp_path)
