@@ -98,9 +98,12 @@ class Sum:
 
         def term(depth: int) -> int:
             """The factors of one level, times the sum that follows them."""
-            if any(not condition.holds(world) for condition in levels[depth].conditions):
-                return 0
-            product = math.prod([entry(world) for entry in entries[depth]])
+            for condition in levels[depth].conditions:
+                if not condition.holds(world):
+                    return 0
+            product = 1
+            for entry in entries[depth]:
+                product *= entry(world)
             if depth == len(self.hidden):
                 self.terms += 1
                 self.multiplications += max(len(entries[depth]) - 1, 0)

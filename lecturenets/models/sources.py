@@ -7,7 +7,7 @@ from typing import Any
 
 from lecturenets.errors import Error, shortened, suggestion
 from lecturenets.formats.pgmpy_objects import from_pgmpy, is_pgmpy
-from lecturenets.formats.registry import read_model
+from lecturenets.formats.registry import format_of, read_model
 from lecturenets.model import Model
 from lecturenets.models import CATALOGUE
 from lecturenets.models.standard import bnlearn_model
@@ -22,7 +22,7 @@ def load(source: Source, *, encoding: str | None = None, folder: Path | None = N
         return source
     if is_pgmpy(source):
         return from_pgmpy(source)
-    if isinstance(source, str) and ("\n" in source or " = " in source) and not Path(source[:200]).exists():
+    if isinstance(source, str) and ("\n" in source or (" = " in source and not format_of(source))):
         raise Error("This looks like the text of a model. Read it with lecturenets.parse(text).")
     if isinstance(source, str) and (source.startswith("bnlearn:") or not is_file_name(source)):
         return _named(source.strip())

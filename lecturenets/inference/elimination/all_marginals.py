@@ -73,10 +73,9 @@ def _both_passes(problem: Problem, limits: Limits) -> Marginals | None:
         found = _downward(plan, arrays)
         if least >= SAFE_TOTAL or least * min(map(min, found.values()), default=1) >= SAFE_CELL:
             return found
-        if problem.cannot_underflow:
-            return found
-    elif problem.cannot_underflow:
-        return None
+    # Whatever underflows on the way down is then too small for the floats that are returned.
+    if problem.stays_in_range():
+        return _downward(plan, arrays) if least else None
     arrays = problem.run(DECIMALS, limits, keeping=True)
     with wide_decimals():
         return _downward(plan, arrays) if all(arrays[result] for result in plan.results) else None

@@ -1,6 +1,6 @@
 """Multiply factors and sum or maximise variables out. The same code serves floats and Python numbers."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import reduce
 from math import prod
 from typing import Any
@@ -24,9 +24,14 @@ _MATMUL_CELLS = 48
 
 
 def run(
-    plan: Plan, inputs: list[Array], *, keeping: bool = False, maximised: Collection[int] = ()
+    plan: Plan,
+    inputs: list[Array],
+    *,
+    keeping: bool = False,
+    maximised: Collection[int] = (),
+    dropping: Callable[[int, Array], None] | None = None,
 ) -> list[Array]:
-    """Every factor of the plan by number. Unless `keeping`, large ones are dropped once they are used."""
+    """Every factor of the plan by number. Unless `keeping`, large ones go to `dropping` once they are used."""
     arrays, scopes = inputs[:], plan.scopes
     # Most plans number so few variables that einsum can take their numbers as its labels.
     direct = len(plan.variables) <= _EINSUM_LABELS
@@ -48,6 +53,8 @@ def run(
             arrays.append(contract(factors, step.scope, step.cells))
         if step.cells > EINSUM_CELLS and not keeping:
             for operand in operands:
+                if dropping:
+                    dropping(operand, arrays[operand])
                 arrays[operand] = None
     return arrays
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial
 from itertools import islice
 
 from lecturenets.inference.elimination.deduction import with_deductions
@@ -44,9 +43,7 @@ def most_probable(
 ) -> Best:
     problem = maximisation(model, question)
     maximised = maximised_in(problem, question)
-    arrays, kind = problem.solve(
-        limits, exact_budget, partial(Problem.run, keeping=True, maximised=maximised)
-    )
+    arrays, kind = problem.solve(limits, exact_budget, maximised)
     (weight,) = problem.fractions(arrays, kind)
     if not weight:
         raise impossible(model, question.given)

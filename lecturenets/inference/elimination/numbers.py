@@ -79,11 +79,6 @@ def product_of(constants: Iterable[Array], numbers: Numbers) -> Fraction:
         return Fraction(math.prod(map(decimal.Decimal, bare)))
 
 
-def cannot_underflow(network: Network, tables: list[int]) -> bool:
-    """Whether even the smallest entries of all the tables have a product that floats can hold."""
-    return math.prod([network.tables[table].smallest for table in tables]) >= SAFE_CELL
-
-
 def exact_is_cheap(network: Network, tables: list[int], plan: Plan, budget: float) -> bool:
     """Whether an exact run would take no more than about `budget` operations on small integers."""
     distinct = {network.tables[table] for table in tables}

@@ -199,7 +199,7 @@ def plan(
                     best, work = candidate, candidate.work
     if best is None:
         raise TooLarge(
-            f"Elimination would need factors of {amount(_HOPELESS)} cells or more, far beyond the limit of any "
-            "memory. Estimate the answer by sampling."
+            f"Elimination would need factors of {amount(_HOPELESS)} cells or more, far beyond the limit "
+            "of any memory. Estimate the answer by sampling."
         )
     return best

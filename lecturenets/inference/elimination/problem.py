@@ -1,8 +1,9 @@
 """The tables that one question needs, with the plan to eliminate them."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from math import prod
 
 import numpy as np
@@ -33,22 +34,37 @@ class Problem:
             return kernels.run(self.plan, inputs, keeping=keeping, maximised=maximised)
 
     def solve(
-        self,
-        limits: Limits,
-        exact_budget: float = 0,
-        run: Callable[["Problem", Numbers, Limits], list[Array]] = run,
+        self, limits: Limits, exact_budget: float = 0, maximised: Collection[int] = ()
     ) -> tuple[list[Array], Numbers]:
         """The factors of a run that is exact if that is cheap, and in any case has not underflowed."""
+        # A traceback needs every factor.
+        run = partial(self.run, limits=limits, keeping=bool(maximised), maximised=maximised)
         if exact_budget and numbers.exact_is_cheap(self.network, self.tables, self.plan, exact_budget):
-            return run(self, INTEGERS, limits), INTEGERS
-        arrays = run(self, FLOATS, limits)
-        if all(arrays[result].min() >= SAFE_CELL for result in self.plan.results) or self.cannot_underflow:
+            return run(INTEGERS), INTEGERS
+        arrays = run(FLOATS)
+        large_enough = all(arrays[result].min() >= SAFE_CELL for result in self.plan.results)
+        if large_enough or self.stays_in_range(maximised):
             return arrays, FLOATS
-        return run(self, DECIMALS, limits), DECIMALS
+        return run(DECIMALS), DECIMALS
 
-    @property
-    def cannot_underflow(self) -> bool:
-        return numbers.cannot_underflow(self.network, self.tables)
+    def stays_in_range(self, maximised: Collection[int] = ()) -> bool:
+        """Whether no product in a run in floats can underflow, so that its zeros are true zeros."""
+        smallest = {number: self.network.tables[table].smallest for number, table in enumerate(self.tables)}
+        if prod(smallest.values()) >= SAFE_CELL:
+            return True
+
+        def note(number: int, array: Array) -> None:
+            if number not in smallest:
+                smallest[number] = float(np.min(array, where=array > 0, initial=1))
+
+        inputs = FLOATS.inputs(self.network, self.tables, self.evidence)
+        arrays = kernels.run(self.plan, inputs, maximised=maximised, dropping=note)
+        for step in self.plan.steps:
+            for operand in step.operands:
+                note(operand, arrays[operand])
+            if prod([smallest[operand] for operand in step.operands]) < SAFE_CELL:
+                return False
+        return True
 
     def scale(self, kind: Numbers) -> int:
         """What the results of a run must be divided by."""

@@ -17,6 +17,8 @@ _MERGED_CELLS = 512
 _MOST_CELLS = 2**25
 # Beyond this, a plan that cuts the tables down to the evidence is worth making for each call.
 _MOST_CELLS_PER_VARIABLE = 50_000
+# A tree that outgrows the processor's cache loses to a pruned query, whose factors are short-lived.
+_MOST_CACHED_CELLS = 2**21
 # The tree, a copy with evidence in it, and two products.
 _BYTES_PER_CELL = 32
 
@@ -87,5 +89,5 @@ class Whole:
         if worthwhile and self._problem is not None:
             plan = self._problem.plan
             self.ranks = {variable: rank for rank, variable in enumerate(plan.variables)}
-            if _CELL * plan.work + _CLUSTER * len(plan.steps) < typical:
+            if plan.work <= _MOST_CACHED_CELLS and _CELL * plan.work + _CLUSTER * len(plan.steps) < typical:
                 self.for_posteriors = self.tree(limits)
