@@ -1,41 +1,24 @@
 """Read the `.bn` file: a model as a slide writes it."""
 
-import re
+from collections.abc import Iterator
 from fractions import Fraction
-from functools import lru_cache
-from itertools import pairwise, product
 
-from lecturenets.errors import Error, TooLarge, at, listed, located, shortened, suggestion
-from lecturenets.formats.bn_statements import (
-    Arrows,
-    Declaration,
-    Entry,
-    NoisyOrLine,
-    Statement,
-    Vocabulary,
-    mention_in,
-    statements,
-)
+from lecturenets.errors import Error, TooLarge, at, listed, located, suggestion
+from lecturenets.formats.bn_names import Vocabulary, check_variable_count
+from lecturenets.formats.bn_numbers import headed_cells, one_number, row_cells
+from lecturenets.formats.bn_rows import Row, read_rows
+from lecturenets.formats.bn_statements import Arrows, Declaration, Entry, NoisyOrLine, Statement, statements
 from lecturenets.formats.bn_tables import Draft, Joint, fill_from_marginal
 from lecturenets.limits import MAX_FILE_BYTES
-from lecturenets.model import About, Definition, Model, NoisyOr, build, rows
-from lecturenets.model.network import true_state
-from lecturenets.notation.arithmetic import evaluate, shares
-from lecturenets.notation.names import folded
-from lecturenets.notation.text import QUOTED, unquote
-from lecturenets.notation.tree import Mention, Name, Phrase
-from lecturenets.notation.vectors import read_vector
-
-_WORD = rf"{QUOTED}|[^\s,;:|=\"]+"
-_ROW_LABEL = re.compile(rf"[\s,;|]*(?:({_WORD})\s*=\s*(?![\d.]+\s*$))?({_WORD})")
-# Only a printed float has this many digits, and it stands for the number that it came from.
-_FLOAT_DIGITS = range(15, 18)
+from lecturenets.model import About, Definition, Model, NoisyOr, build
+from lecturenets.notation.tree import Items, Name
 
 
 def parse_bn(text: str, source: str = "") -> Model:
     """The model in `text`. Errors name `source` and the line."""
     if len(text) > MAX_FILE_BYTES:
         raise TooLarge(f"The model has {len(text):,} characters; the limit is {MAX_FILE_BYTES:,}.")
+    check_variable_count(text)
     found = statements(text, source)
     if not found:
         raise at(source, Error("There is no model here. Write statements such as P(rain) = 0.2."))
@@ -53,6 +36,7 @@ class _File:
         self.drafts: dict[str, dict[frozenset[str], Draft]] = {}
         self.noisy_ors: dict[str, Definition] = {}
         self.joint: Joint | None = None
+        self.place = ""  # of the line being read
 
     def read(self, statement: Statement) -> None:
         self.place = statement.place
@@ -64,7 +48,7 @@ class _File:
             elif isinstance(statement, NoisyOrLine):
                 self._read_noisy_or(statement)
             elif len(statement.left) > 1:
-                self._read_joint_cell(statement)
+                self._read_joint(statement)
             else:
                 self._read_entry(statement)
         except Error as error:
@@ -76,169 +60,118 @@ class _File:
         return variable
 
     def _read_arrows(self, arrows: Arrows) -> None:
-        stages = [[self._define(name) for name in stage] for stage in arrows.stages]
-        for parents, children in pairwise(stages):
-            for parent, child in product(parents, children):
-                self.arrows.setdefault(child, {})[parent] = self.place
+        variables = {name: self._define(name) for name in arrows.names}
+        for parent, child in arrows.edges:
+            self.arrows.setdefault(variables[child], {})[variables[parent]] = self.place
 
     def _read_noisy_or(self, line: NoisyOrLine) -> None:
         variable = self._define(line.name)
         if variable in self.noisy_ors:
             raise Error(f"{variable} is defined twice.")
-        numbers = [_one_number(text) for _, text in line.causes]
+        numbers = [one_number(text) for _, text in line.causes]
         # A leak is the chance of the effect with no cause present, in both spellings.
-        leak = _one_number(line.leak) if line.leak else Fraction(0)
+        leak = one_number(line.leak) if line.leak else Fraction(0)
         table = NoisyOr(tuple(1 - number if line.inhibited else number for number in numbers), leak)
         causes = [self.vocabulary.variable(cause) for cause, _ in line.causes]
         self.noisy_ors[variable] = Definition(variable, self.states[variable], causes, table, self.place)
 
-    def _read_joint_cell(self, entry: Entry) -> None:
-        if entry.given or entry.numbers is None:
+    def _read_joint(self, entry: Entry) -> None:
+        if entry.given:
             raise Error("Put one variable before the bar, or give a joint table with a line for each cell.")
-        values = self._one_state_each([self.vocabulary.value(item) for item in entry.left])
-        for variable in values:
+        variables = tuple(self.vocabulary.value(item)[0] for item in entry.left)
+        for variable in variables:
             self.defined.setdefault(variable, self.place)
-        self.joint = self.joint or Joint(tuple(values), self.place, self.states)
-        self.joint.add(values, _one_number(entry.numbers))
-
-    def _one_state_each(self, values: list[tuple[str, int | None]]) -> dict[str, int]:
-        """As on a slide, a capitalised Boolean beside one number is true."""
-        states: dict[str, int] = {}
-        for variable, state in values:
-            state = true_state(self.states[variable]) if state is None else state
-            if state is None:
-                raise Error(f"{variable} needs a state here, such as {variable}={self.states[variable][0]}.")
-            if variable in states:
-                raise Error(f"{variable} appears twice.")
-            states[variable] = state
-        return states
+        self.joint = self.joint or Joint(variables, self.place, self.states)
+        for row, _ in self._rows(entry, entry.left, None):
+            self.joint.add(row.states, one_number(row.numbers))
 
     def _read_entry(self, entry: Entry) -> None:
         variable, state = self.vocabulary.value(entry.left[0])
         self.defined.setdefault(variable, self.place)
-        values = [self.vocabulary.value(item) for item in entry.given]
-        parents = tuple(parent for parent, _ in values)
-        drafts = self.drafts.setdefault(variable, {})
-        draft = drafts.setdefault(frozenset(parents), Draft(variable, parents, self.place, self.states))
+        parents = tuple([self.vocabulary.value(item)[0] for item in entry.given])
+        drafts, key = self.drafts.setdefault(variable, {}), frozenset(parents)
+        if key not in drafts:
+            drafts[key] = Draft(variable, parents, self.place, self.states)
         # A bare lower-case name may still be followed by its whole row.
-        bare = _is_name(entry.left[0], variable)
-        lines = [(self.place, values, entry.numbers)] if entry.numbers else []
-        if entry.numbers is None and not entry.rows:
-            raise Error(f"The table of {variable} has no rows under it.")
-        fixed = {p: s for item, (p, s) in zip(entry.given, values, strict=True) if not _is_name(item, p)}
-        for self.place, text in entry.rows:
-            lines.append((self.place, *self._split_row(text, parents, fixed)))
-        for self.place, row_values, numbers in lines:
-            condition = self._one_state_each(row_values)
-            cells = self._cells(variable, state, bare, numbers)
-            draft.add(tuple(condition[parent] for parent in draft.parents), cells, self.place)
+        whole = self.vocabulary.whole(entry.left[0])
+        for row, headed in self._rows(entry, entry.given, variable):
+            if variable in row.states and variable not in key:
+                headed = (row.states[variable],)
+            if whole and not headed:
+                cells = row_cells(row.numbers, variable, state, self.vocabulary)
+            elif state is not None and not whole:
+                if headed not in ((), (state,)):
+                    raise Error(f"The title of this table is about another state. Write P({variable} | …).")
+                cells = {state: one_number(row.numbers)}
+            else:
+                cells = headed_cells(row.numbers, headed)
+            drafts[key].add(tuple([row.states[parent] for parent in drafts[key].parents]), cells, row.place)
 
-    def _split_row(
-        self, text: str, parents: tuple[str, ...], fixed: dict[str, int | None]
-    ) -> tuple[list[tuple[str, int | None]], str]:
-        values, position = list(fixed.items()), 0
-        open_parents = [parent for parent in parents if parent not in fixed]
-        for parent in open_parents:
-            label = _ROW_LABEL.match(text, position)
-            if label is None or label.end() == len(text):
-                raise Error(
-                    f'The row "{shortened(text)}" needs a state for {listed(open_parents)}, then numbers.'
-                )
-            if label[1]:
-                named = [p for p in open_parents if folded(p) == folded(_word(label[1]).text)]
-                if not named:
-                    raise Error(f"{label[1]} is not one of this table's parents, {listed(open_parents)}.")
-                parent = parent if parent in named else named[0]
-            values.append((parent, self._row_state(parent, _word(label[2]))))
-            position = label.end()
-        return values, text[position:].lstrip(" ,;:|=").replace("|", " ").strip()
-
-    def _row_state(self, parent: str, word: Name) -> int:
-        """In a row, `b` and `~b` are values too."""
-        stem = word.text.lstrip("~¬!")
-        states = self.states[parent]
-        true = true_state(states)
-        if true is not None and not word.quoted and word.text not in states:
-            is_truth_word = stem == word.text and folded(stem) in ("t", "f", "true", "false", "yes", "no")
-            if stem and not is_truth_word and folded(parent).startswith(folded(stem)):
-                return 1 - true if (len(word.text) - len(stem)) % 2 else true
-        return self.vocabulary.state(parent, word)
-
-    def _cells(self, variable: str, state: int | None, bare: bool, text: str) -> dict[int, Fraction]:
-        states = self.states[variable]
-        whole = state is None or bare
-        numbers, labels = _numbers(text, len(states) if state is None else 1, len(states) if whole else 1)
-        if labels and whole:
-            cells = {
-                self._row_state(variable, _word(label)): p for label, p in zip(labels, numbers, strict=True)
-            }
-            if len(cells) < len(numbers):
-                raise Error(f"A state of {variable} is labelled twice.")
-            return cells
-        if state is not None and len(numbers) == 1 and not labels:
-            return {state: numbers[0]}
-        if not whole or len(numbers) > len(states):
-            raise Error(
-                f"There are {len(numbers)} numbers here, but {variable} needs {len(states) if whole else 1}."
-            )
-        if len(numbers) == 1 and true_state(states) == 1:
-            raise Error(f"One number could be {variable}={states[0]} or {variable}={states[1]}. Give both.")
-        return dict(enumerate(numbers))
+    def _rows(self, entry: Entry, items: Items, own: str | None) -> Iterator[tuple[Row, tuple[int, ...]]]:
+        """Each row, with a state for each of `items`, and the states that a header gives its numbers."""
+        if entry.numbers is not None:
+            yield Row(self.place, self.vocabulary.states_in(items), entry.numbers), ()
+            return
+        wholes = [self.vocabulary.whole(item) for item in items]
+        fixed = self.vocabulary.states_in(i for i, whole in zip(items, wholes, strict=True) if not whole)
+        labelled = [whole for whole in wholes if whole]
+        if len({*labelled, *fixed}) < len(items):
+            raise Error("A variable appears twice in the title of this table.")
+        # These errors name their own lines.
+        title, self.place = self.place, ""
+        rows, headed = read_rows(entry.rows, labelled, own, self.vocabulary) if entry.rows else ([], ())
+        if not rows:
+            raise at(title, Error("This table has no rows under it."))
+        for row in rows:
+            self.place = row.place
+            row.states.update(fixed)
+            yield row, headed
 
     def definitions(self) -> list[Definition]:
         if self.joint is not None:
             return self._joint_definitions(self.joint)
-        has_numbers = bool(self.drafts or self.noisy_ors)
-        definitions = []
-        for variable, place in self.defined.items():
-            arrows = self.arrows.get(variable, {})
-            definition = self._numbered(variable) if has_numbers else None
-            if has_numbers and definition is None:
-                raise at(place, Error(f"{variable} has no probabilities. Add P({variable}) or its table."))
-            definition = definition or Definition(
-                variable, self.states[variable], list(arrows), None, next(reversed(arrows.values()), place)
-            )
-            for parent in arrows.keys() - set(definition.parents):
-                raise at(arrows[parent], Error(f"{parent} -> {variable}, but its table has no {parent}."))
-            for cause in definition.parents:
-                if cause not in self.defined:
-                    raise at(definition.place, self._undefined(str(cause)))
-            definitions.append(definition)
-        return definitions
+        if not self.drafts and not self.noisy_ors:
+            return [self._unnumbered(variable) for variable in self.defined]
+        return [self._numbered(variable) for variable in self.defined]
 
-    def _undefined(self, parent: str) -> Error:
-        hint = suggestion(parent, self.defined) or f" Add P({parent}) or its table. Names here are whole."
-        return Error(f"{parent} has no probabilities.{hint}")
+    def _unnumbered(self, variable: str) -> Definition:
+        arrows = self.arrows.get(variable, {})
+        place = next(reversed(arrows.values()), self.defined[variable])
+        return Definition(variable, self.states[variable], list(arrows), None, place)
 
-    def _numbered(self, variable: str) -> Definition | None:
-        drafts = list(self.drafts.get(variable, {}).values())
-        if variable in self.noisy_ors:
-            if drafts:
-                raise at(drafts[0].place, Error(f"{variable} has both a noisy-OR and a table."))
-            return self.noisy_ors[variable]
-        if len(drafts) > 1:
-            drafts = [self._with_marginal(drafts)]
-        if not drafts:
-            return None
-        draft = drafts[0]
-        for parent in draft.parents:
-            if parent not in self.defined:
-                raise at(draft.place, self._undefined(parent))
+    def _numbered(self, variable: str) -> Definition:
+        drafts, noisy_or = list(self.drafts.get(variable, {}).values()), self.noisy_ors.get(variable)
+        if noisy_or and drafts:
+            raise at(drafts[0].place, Error(f"{variable} has both a noisy-OR and a table."))
+        if not noisy_or and not drafts:
+            message = f"{variable} has no probabilities. Add P({variable}) or its table."
+            raise at(self.defined[variable], Error(message))
+        if noisy_or:
+            self._check_parents(variable, tuple(map(str, noisy_or.parents)), noisy_or.place)
+            return noisy_or
+        draft = self._with_marginal(drafts) if len(drafts) > 1 else drafts[0]
+        self._check_parents(variable, draft.parents, draft.place)
         return Definition(variable, self.states[variable], draft.parents, draft.table(), draft.place)
 
+    def _check_parents(self, variable: str, parents: tuple[str, ...], place: str) -> None:
+        for parent in parents:
+            if parent not in self.defined:
+                hint = suggestion(parent, self.defined)
+                advice = hint or f" Add P({parent}) or its table. Names here are whole."
+                raise at(place, Error(f"{parent} has no probabilities.{advice}"))
+        if (arrows := self.arrows.get(variable)) and (stray := arrows.keys() - parents):
+            parent = min(stray)
+            raise at(arrows[parent], Error(f"{parent} -> {variable}, but its table has no {parent}."))
+
     def _with_marginal(self, drafts: list[Draft]) -> Draft:
+        """The one table that a variable's marginal completes, in a model of two."""
         marginal, child = sorted(drafts[:2], key=lambda draft: len(draft.parents))
-        two_nodes = len(self.defined) == len(drafts) == 2 and (len(marginal.parents), len(child.parents)) == (
-            0,
-            1,
-        )
-        prior = self.drafts.get(child.parents[0], {}).get(frozenset()) if two_nodes else None
+        fits = len(self.defined) == len(drafts) == 2 and not marginal.parents and len(child.parents) == 1
+        prior = self.drafts.get(child.parents[0], {}).get(frozenset()) if fits else None
         if prior is None:
             first, second = (listed(draft.parents) or "nothing" for draft in drafts[:2])
-            message = (
-                f"{child.variable} is conditioned on {second} here, but on {first} at {drafts[0].place}."
-            )
-            raise at(drafts[1].place, Error(message))
+            clash = f"{child.variable} is conditioned on {second} here, but on {first} at {drafts[0].place}."
+            raise at(drafts[1].place, Error(clash))
         with located(marginal.place):
             fill_from_marginal(child, marginal, prior)
         return child
@@ -251,34 +184,3 @@ class _File:
                     f"A joint table is the whole model, but there is more about {listed(sorted(others))}."
                 )
             return joint.definitions()
-
-
-def _is_name(item: Phrase, variable: str) -> bool:
-    """Whether an item is just the variable's name, in either case."""
-    plain = isinstance(item, Mention) and item.state is None and not item.affirmed
-    return plain and folded(mention_in(item).name.text) == folded(variable)
-
-
-def _word(text: str) -> Name:
-    return Name(unquote(text), True) if re.fullmatch(QUOTED, text) else Name(text)
-
-
-def _one_number(text: str) -> Fraction:
-    numbers, labels = _numbers(text, 1, 1)
-    if len(numbers) != 1 or labels:
-        raise Error(f'One number is needed here, not "{shortened(text)}".')
-    return numbers[0]
-
-
-@lru_cache(maxsize=4096)
-def _numbers(text: str, expected: int, most: int) -> tuple[tuple[Fraction, ...], tuple[str, ...]]:
-    vector = read_vector(text, lambda length: expected - 1 <= length <= expected, spaced=most > 1)
-    quantities = [evaluate(entry) for entry in vector.entries]
-    numbers = tuple(quantity.value for quantity in (shares(quantities) if vector.alpha else quantities))
-    if any(not 0 <= number <= 1 for number in numbers):
-        raise Error(f'"{shortened(text)}" has a number outside 0 to 1.')
-    written = [quantity.digits for quantity in quantities if quantity.digits is not None]
-    printed = any(len(digits.as_tuple().digits) in _FLOAT_DIGITS for digits in written)
-    if printed and len(written) == len(numbers) and all(n == 0 or float(n) > 0 for n in numbers):
-        numbers = rows.recovered(tuple(map(float, numbers)))
-    return numbers, vector.labels

@@ -1,23 +1,27 @@
-"""Sort the lines of a `.bn` file into statements, and find the variables and states that they name."""
+"""Sort the lines of a `.bn` file into statements."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise, product
 
-from lecturenets.errors import Error, at, listed, shortened
-from lecturenets.limits import check_variables
-from lecturenets.model import BOOLEAN
-from lecturenets.model.network import true_state
+from lecturenets.errors import Error, at, shortened
 from lecturenets.notation.claims import split_claim
-from lecturenets.notation.names import folded, state_index
+from lecturenets.notation.names import folded
 from lecturenets.notation.syntax import parse_items, parse_question
-from lecturenets.notation.text import QUOTED, numbered_lines, split_outside, unquote
-from lecturenets.notation.tree import Call, Connective, Items, Mention, Name, Phrase
+from lecturenets.notation.text import QUOTED, name_of, numbered_lines, split_outside
+from lecturenets.notation.tree import Connective, Items, Mention, Name, Phrase
 
-ARROW = r"-+>|→|⟶"
-_PROBABILITY = re.compile(r"\$*\s*(?:\\[a-z]+\{Pr?\}|\\?[Pp](?:r|rob)?)\s*(?:\\left\s*)?[(\[](?!\d+,\d+\])")
-_NOISY_OR = re.compile(rf"((?:{QUOTED}|[^=])+)=\s*noisy[-_ ]?or(_inhibited)?\s*\((.*)\)", re.IGNORECASE)
+ARROW = r"(?<!-)-++>|[→⟶]"
+_BACK_ARROW = r"<-++(?!>)|[←⟵]"
+_ANY_ARROW = re.compile(f"{ARROW}|{_BACK_ARROW}")
+_P = r"\$*+\s*+(?:\\[a-z]+\{Pr?\}|\\?[Pp](?:r|rob)?)\s*(?:\\left\s*)?[(\[](?!\d+,\d+\])"
+_PROBABILITY = re.compile(rf"(?:[-*•] +)?({_P})")
+# The heading of one column of a table: `Alarm`, `G=g1` or `P(a | B, E)`.
+_HEADING = re.compile(rf"P(?:r|rob)?\((?:{QUOTED}|[^()])*+\)|(?:{QUOTED}|[^\s,;:|\"])++")
+_RULE = re.compile(r"[-+=:|\s─━│┼]+")
+_NUMBERS_AFTER_COLON = re.compile(r"[^:]*+:[\s\d,;]*+[./%][\s\d,;./%]*+")
+_NOISY_OR = re.compile(rf"((?:{QUOTED}|[^=])++)=\s*noisy[-_ ]?or(_inhibited)?\s*\((.*)\)", re.IGNORECASE)
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 
 
@@ -31,7 +35,8 @@ class Declaration:
 @dataclass(frozen=True, slots=True)
 class Arrows:
     place: str
-    stages: tuple[tuple[Name, ...], ...]  # `A, B -> C` has two stages
+    names: tuple[Name, ...]
+    edges: tuple[tuple[Name, Name], ...] = ()  # parent and child
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,34 +65,62 @@ Statement = Declaration | Arrows | Entry | NoisyOrLine
 def statements(text: str, source: str) -> list[Statement]:
     found: list[Statement] = []
     table, table_indent = None, 0
-    for number, line in numbered_lines(text):
-        place, stripped = f"{source}:{number}" if source else f"line {number}", line.lstrip()
-        indent = len(line) - len(stripped)
+    for number, indented in numbered_lines(text):
+        place, line = f"{source}:{number}" if source else f"line {number}", indented.lstrip()
+        indent = len(indented) - len(line)
+        if _RULE.fullmatch(line):
+            continue
+        if table is not None and _is_row(line, table, indent > table_indent):
+            table.rows.append((place, line))
+            continue
         try:
-            statement = _statement(place, stripped, table is not None, indent > table_indent)
+            statement = _statement(place, line)
         except Error as error:
             raise at(place, error) from None
-        if statement is None:
-            assert table is not None
-            table.rows.append((place, stripped))
-        else:
-            found.append(statement)
-            table = statement if isinstance(statement, Entry) and statement.numbers is None else None
-            table_indent = indent
+        found.append(statement)
+        table = statement if isinstance(statement, Entry) and statement.numbers is None else None
+        table_indent = indent
     return found
 
 
-def _statement(place: str, line: str, in_table: bool, indented: bool) -> Statement | None:
-    """None for a row of the table above."""
-    if _PROBABILITY.match(line):
-        return _entry(place, line)
+def headings(line: str) -> list[str]:
+    """The headings of the columns, if `line` is a table's header."""
+    return _HEADING.findall(line)
+
+
+def _is_row(line: str, table: Entry, indented: bool) -> bool:
+    if "(" in line and (
+        _PROBABILITY.match(line) or _NOISY_OR.fullmatch(line) or (table.rows and _is_header(line))
+    ):
+        return False
+    if _has_arrow(line):
+        return False
+    if indented or ":" not in line:
+        return True
+    # `t: 0.9` is a row and `W: sun, rain` a declaration.
+    return bool(_NUMBERS_AFTER_COLON.fullmatch(line)) and (not table.rows or ":" in table.rows[0][1])
+
+
+def _has_arrow(line: str) -> bool:
+    return bool(_ANY_ARROW.search(line)) and len(split_outside(line, _ANY_ARROW.pattern)) > 1
+
+
+def _is_header(line: str) -> bool:
+    """Whether `line` starts a table as the slides do, with `B E P(A)`."""
+    words = headings(line)
+    return len(words) > 1 and bool(_PROBABILITY.match(words[-1])) and "=" not in words
+
+
+def _statement(place: str, line: str) -> Statement:
+    if start := _PROBABILITY.match(line):
+        return _entry(place, line[start.start(1) :])
     if "(" in line and (noisy_or := _NOISY_OR.fullmatch(line)):
         return _noisy_or(place, noisy_or)
-    if re.search(ARROW, line) and len(stages := split_outside(line, ARROW)) > 1:
-        return Arrows(place, tuple(tuple(map(_name, split_outside(stage, ","))) for stage in stages))
-    if in_table and (indented or ":" not in line):
-        return None
-    name, *states = split_outside(line, ":")
+    if _has_arrow(line):
+        return _arrows(place, line)
+    if _is_header(line):
+        return _headed_table(place, line)
+    name, *states = split_outside(line, r":|[=∈](?=\s*\{)")
     if len(states) == 1:
         return Declaration(place, _name(name), _states(states[0]))
     if states or re.search(r"[=(]|\d\.\d|\w\s+\w", re.sub(QUOTED, "", line)):
@@ -95,25 +128,35 @@ def _statement(place: str, line: str, in_table: bool, indented: bool) -> Stateme
             f'"{shortened(line)}" is not a statement. Write one such as P(rain) = 0.2, '
             "Weather: sun, rain, or A -> B."
         )
-    return Arrows(place, (tuple(map(_name, split_outside(line, ","))),))
+    return Arrows(place, _names(line))
 
 
 def _entry(place: str, line: str) -> Entry:
-    header = line.endswith((":", ")"))
-    question, numbers = split_claim(line.removesuffix(":"))
-    if not (numbers or header):
-        parse_question(question)
+    question, numbers = split_claim(line.rstrip(":,;"))
+    call = parse_question(question)
+    if not numbers and line.endswith("="):
         raise Error(f"{shortened(question)} has no number.")
-    call: Call = parse_question(question)
-    return Entry(
-        place, tuple(_listed_items(call.sides[0])), tuple(_listed_items(call.given)), numbers or None
-    )
+    if "=" in numbers and re.search(r"=(?![\w\"]+:)", numbers):
+        raise Error('There is more than one "=" here. Write one statement a line, such as P(rain) = 0.2.')
+    left, given = tuple(listed_items(call.sides[0])), tuple(listed_items(call.given))
+    return Entry(place, left, given, numbers or None)
 
 
-def _listed_items(items: Items) -> Iterator[Phrase]:
+def _headed_table(place: str, line: str) -> Entry:
+    """The table that a header starts. Its last heading names the variable, and the others its parents."""
+    words = headings(line)
+    title = _entry(place, words[-1])
+    left = tuple(Mention(mention_in(item).name) for item in title.left)
+    own = {folded(item.name.text) for item in left}
+    columns = [_name(word) for word in words if not _PROBABILITY.match(word)]
+    given = title.given or tuple(Mention(name) for name in columns if folded(name.text) not in own)
+    return Entry(place, left, given, None, [(place, line)])
+
+
+def listed_items(items: Items) -> Iterator[Phrase]:
     for item in items:
         if isinstance(item, Connective) and item.kind in ("and", "comma"):
-            yield from _listed_items(item.operands)
+            yield from listed_items(item.operands)
         elif isinstance(item, Mention) or (item.kind == "not" and isinstance(item.operands[0], Mention)):
             yield item
         else:
@@ -136,6 +179,39 @@ def _noisy_or(place: str, match: re.Match[str]) -> NoisyOrLine:
     return NoisyOrLine(place, _name(match[1].strip()), tuple(causes), next(iter(leaks), None), bool(match[2]))
 
 
+def _arrows(place: str, line: str) -> Arrows:
+    names: list[Name] = []
+    edges: list[tuple[Name, Name]] = []
+    for path in filter(None, split_outside(line, ";")):
+        stages = [_names(text) for text in split_outside(path, _ANY_ARROW.pattern)]
+        backward = [arrow[0] in "<←⟵" for arrow in _ANY_ARROW.findall(re.sub(QUOTED, "", path))]
+        if len(backward) != len(stages) - 1:
+            raise Error(f'"{shortened(path)}" is not a path such as A -> B -> C.')
+        for (before, after), turned in zip(_linked(stages, path), backward, strict=True):
+            edges += product(after, before) if turned else product(before, after)
+        names += [name for stage in stages for name in stage]
+    return Arrows(place, tuple(names), tuple(edges))
+
+
+def _linked(stages: list[tuple[Name, ...]], path: str) -> Iterator[tuple[tuple[Name, ...], ...]]:
+    """The names at the two ends of each arrow. Between arrows, a comma starts another path."""
+    inner = [len(stage) for stage in stages[1:-1]]
+    if max(inner, default=1) > 1:
+        # Layers never repeat a name, so `A -> C, B -> C` can only be a list of paths.
+        names = [folded(name.text) for stage in stages for name in stage]
+        if max(inner) > 2 or len(set(names)) == len(names):
+            raise Error(
+                f'In "{shortened(path)}" a comma could join two nodes or separate two arrows. '
+                'Put ";" between paths: A -> B; C -> D, or A -> B, C; B, C -> D.'
+            )
+    for position, (before, after) in enumerate(pairwise(stages)):
+        yield before[-1:] if position else before, after[:1] if position < len(inner) else after
+
+
+def _names(text: str) -> tuple[Name, ...]:
+    return tuple(map(_name, split_outside(text, ",") if "," in text else [text]))
+
+
 def _name(text: str) -> Name:
     if _PLAIN_NAME.fullmatch(text):
         return Name(text)
@@ -152,10 +228,10 @@ def _states(text: str) -> tuple[str, ...]:
         text = text[1:-1]
     states = []
     for word in split_outside(text, "[,;]"):
-        quoted = re.fullmatch(QUOTED, word)
-        if not quoted and not re.fullmatch(r"""[^\s"<>()[\]{}]+""", word):
+        state = name_of(word)
+        if not state.quoted and not re.fullmatch(r"""[^\s"<>()[\]{}]+""", word):
             raise Error(f'"{shortened(word)}" is not one state. Separate states with commas, or quote it.')
-        states.append(unquote(word) if quoted else word)
+        states.append(state.text)
     return tuple(states)
 
 
@@ -163,89 +239,3 @@ def mention_in(phrase: Phrase) -> Mention:
     inner = phrase if isinstance(phrase, Mention) else phrase.operands[0]
     assert isinstance(inner, Mention), "an entry holds only values and their negations"
     return inner
-
-
-class Vocabulary:
-    """The variables of a file and their states. Names are whole, and case counts only in quotes."""
-
-    def __init__(self, found: list[Statement]) -> None:
-        names = [(statement.place, *pair) for statement in found for pair in _names_in(statement)]
-        self._quoted: dict[str, set[str]] = defaultdict(set)
-        for _, name, _ in names:
-            if name.quoted:
-                self._quoted[folded(name.text)].add(name.text)
-        declared = [statement for statement in found if isinstance(statement, Declaration)]
-        # `+x` and `-x` are the state x and its negation.
-        self._owners: dict[str, list[Declaration]] = defaultdict(list)
-        for declaration in declared:
-            for state in declaration.states:
-                self._owners[state.removeprefix("+")].append(declaration)
-        self._shown: dict[str, str] = {}
-        for _, name, bare in sorted(names, key=lambda item: item[1].lower_case):
-            if not (bare and name.text in self._owners):
-                first = name.text[:1].upper()
-                shown = (first if folded(first) == folded(name.text[:1]) else name.text[:1]) + name.text[1:]
-                self._shown.setdefault(folded(name.text), shown)
-        check_variables(len(self._shown))
-        self.states: dict[str, tuple[str, ...]] = defaultdict(lambda: BOOLEAN)
-        for declaration in declared:
-            if (variable := self.variable(declaration.name)) in self.states:
-                raise at(declaration.place, Error(f"The states of {variable} are declared twice."))
-            self.states[variable] = declaration.states
-
-    def variable(self, name: Name) -> str:
-        key = folded(name.text)
-        quoted = self._quoted.get(key, ())
-        if name.quoted or name.text in quoted:
-            return name.text
-        if len(quoted) > 1:
-            raise Error(f'"{name.text}" could be {listed(sorted(quoted), "or")}. Quote the one you mean.')
-        return next(iter(quoted), None) or self._shown[key]
-
-    def value(self, phrase: Phrase) -> tuple[str, int | None]:
-        """The variable that `phrase` names, and its state; None for the whole variable."""
-        mention = mention_in(phrase)
-        name, negated = mention.name, phrase is not mention
-        state: int | None = None
-        if folded(name.text) not in self._shown:
-            variable, state = self._bare_state(name.text)
-        else:
-            variable = self.variable(name)
-            states = self.states[variable]
-            if mention.state is not None:
-                state = self.state(variable, mention.state)
-            elif negated or mention.affirmed or name.lower_case:
-                state = true_state(states)
-        if negated or mention.affirmed:
-            if state is None or (negated and len(self.states[variable]) != 2):
-                raise Error(f"{variable} is not Boolean. Name its state, as in {variable}=….")
-            state = 1 - state if negated else state
-        return variable, state
-
-    def state(self, variable: str, name: Name) -> int:
-        try:
-            return state_index(variable, self.states[variable], name)
-        except Error as error:
-            undeclared = self.states[variable] is BOOLEAN
-            advice = f' To give it others, add a line "{variable}: {name.text}, …".' if undeclared else ""
-            raise Error(f"{error}{advice}") from None
-
-    def _bare_state(self, text: str) -> tuple[str, int]:
-        owners = [self.variable(declaration.name) for declaration in self._owners[text]]
-        if len(owners) > 1:
-            raise Error(f'"{text}" is a state of {listed(owners)}. Write {owners[0]}={text}.')
-        states = self.states[owners[0]]
-        return owners[0], states.index(text if text in states else f"+{text}")
-
-
-def _names_in(statement: Statement) -> Iterator[tuple[Name, bool]]:
-    """Each name, and whether it stands bare, where it may be a state."""
-    if isinstance(statement, Entry):
-        for mention in map(mention_in, statement.left + statement.given):
-            yield mention.name, mention.state is None and statement.numbers is not None
-    elif isinstance(statement, Arrows):
-        yield from ((name, False) for stage in statement.stages for name in stage)
-    else:
-        yield statement.name, False
-        if isinstance(statement, NoisyOrLine):
-            yield from ((cause, False) for cause, _ in statement.causes)

@@ -5,6 +5,7 @@ from fractions import Fraction
 from math import prod
 
 from lecturenets.errors import Error
+from lecturenets.homework.grading import grade_number
 from lecturenets.inference.answering import distinct_texts
 from lecturenets.inference.engines import Panel
 from lecturenets.inference.results import check_cells, near
@@ -53,18 +54,24 @@ def counterexample(panel: Panel, identity: Identity) -> str | None:
     for states in model.assignments(variables):
         world.update(zip(variables, states, strict=True))
         try:
-            right = evaluate(identity.right, lambda call: look_up(identity.terms[call])).value
+            right = evaluate(identity.right, lambda call: look_up(identity.terms[call]))
         except DivisionByZero:
             # An identity says nothing about values at which one of its conditions is impossible.
             continue
-        totals[states[count:]] = totals.get(states[count:], Fraction(0)) + right
+        totals[states[count:]] = totals.get(states[count:], Fraction(0)) + right.value
         if (value := look_up(left)) is not None:
             sides[states] = value, right
     if not sides:
         return "The right side divides by zero at every value."
-    for states, (value, right) in sides.items():
+    for states, (value, written) in sides.items():
+        right = written.value
         if identity.alpha and right:
-            right /= totals[states[count:]]
+            total = totals[states[count:]]
+            if not total:
+                return "α cannot normalise a right side that sums to zero."
+            right /= total
+        elif written.low < written.high and grade_number(written, value).grade == "correct":
+            continue  # rounded decimals beside the terms
         if not near(value, right, error):
             where = values_text(model, zip(variables, states, strict=True))
             texts = distinct_texts(value, right)

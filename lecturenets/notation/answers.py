@@ -15,8 +15,7 @@ from lecturenets.notation.events import CERTAIN, Is
 from lecturenets.notation.names import state_index
 from lecturenets.notation.questions import Argmax, Cell, Probability, Side, true_first
 from lecturenets.notation.reading import read_observations, read_variables
-from lecturenets.notation.text import QUOTED, split_outside, unquote
-from lecturenets.notation.tree import Name
+from lecturenets.notation.text import name_of, split_outside
 from lecturenets.notation.vectors import Vector, read_vector
 
 _TRUTH = {**TRUTH_WORDS, "y": True, "n": False}
@@ -34,7 +33,7 @@ class Numbers:
 
 def chain_parts(text: str) -> list[str]:
     """The parts of `0.9 × 0.001 / 0.005 = 0.18`. The sign in a label such as `B=true:` joins no parts."""
-    parts = split_outside(text, rf"(?:{EQUALS})(?!\s*[-+]?[^\W\d]\w*\s*[:,]|[\w\"]+:)")
+    parts = split_outside(text, rf"(?:{EQUALS})(?!\s*+[-+]?[^\W\d]\w*+\s*+[:,]|\s*+[\w\"]++ ?:\s|[\w\"]++:)")
     for part in parts[:-1]:
         # In `0.3, P(~b) = 0.7` the last number answers something else.
         *before, last = split_outside(part, r"[,;]|\s(?:and|so)\s")
@@ -72,6 +71,8 @@ def read_count(text: str) -> int:
 
 def read_names(model: Model, text: str) -> set[int]:
     text = _as_list(text)
+    if re.fullmatch(r"[\w ]+", text) and not re.search(r"\b(or|not|v)\b", text):
+        text = ", ".join(text.split())
     return set() if text.casefold() in _NOTHING else set(read_variables(model, text))
 
 
@@ -87,13 +88,15 @@ def _as_list(text: str) -> str:
     text = text.strip(" .")
     if text[:1] + text[-1:] in ("{}", "<>", "⟨⟩", "[]", "()"):
         text = text[1:-1]
-    return ", ".join("=".join(split_outside(item, ":")) for item in split_outside(text, ";|,?\\s+and\\s"))
+    return ", ".join(
+        "=".join(split_outside(item, ":")) for item in split_outside(text, r";|,?(?<!\s)\s++and\s")
+    )
 
 
 def _values(model: Model, variables: tuple[int, ...], text: str) -> dict[int, int]:
-    words = split_outside(text, r"\s*,\s*|\s+")
+    words = split_outside(text, r"\s*+,\s*|\s+")
     if len(words) == len(variables):
-        names = [Name(unquote(w), True) if re.fullmatch(QUOTED, w) else Name(w) for w in words]
+        names = list(map(name_of, words))
         try:
             in_order = {
                 v: state_index(model.names[v], model.variables[v].states, name)
@@ -111,7 +114,9 @@ def _values(model: Model, variables: tuple[int, ...], text: str) -> dict[int, in
 
 def vector_for(model: Model, question: Probability, text: str) -> Vector:
     size = math.prod(model.sizes[variable] for variable in question.variables)
-    return read_vector(text, lambda length: length == size)
+    # `≈ ~0.28` and `0.2841…` only say that the number is not exact.
+    text = re.sub(r"^~ ?(?=[\d.])|(?<=\d)(?:\.\.\.|…|\\l?dots)", "", text)
+    return read_vector(text, lambda length: length == size, spaced=size > 1 and "." in text)
 
 
 def read_numbers(model: Model, question: Probability, vector: Vector) -> Numbers:

@@ -14,11 +14,13 @@ _INFIX = re.compile(r"[⊥⟂⫫]|_\|\|?_|\\perp|\\bot|\\indep")
 _LABEL = re.compile(
     r"\s*(?:[-*•]\s+)?(?:"
     r"(?P<bare>[Qq]?\d[\w.]{0,8})(?<!\.)\s+(?=[A-Za-z]\w*\()"
-    r"|\((?P<enclosed>[\w.]{1,12})\)(?=\s+[^\s=*×/+⊥_-])"
+    r"|[(\[](?P<enclosed>[\w.]{1,12})[)\]](?=\s+[^\s=*×/+⊥_-])"
     r"|(?P<open>(?:[A-Za-z]+ (?=\d))?\w[\w.-]{0,30}?(?: ?\(\w{1,4}(?=\))|\(\w{1,4}\)(?=[.:]))?)"
     r"(?:\)[.:]?|:|\.(?!\d))(?!\s*(?:[=≈]|\w+\)))"
     r")\s*"
 )
+# The part in `1. (a)` or `1) a)`.
+_PART = re.compile(r"\s*(\d{1,3})[.)] +\(?([a-z]{1,3})\) +")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +49,10 @@ def sheet_lines(text: str) -> list[SheetLine]:
     for number, line in numbered_lines(text):
         match = _LABEL.match(line)
         label = match and (match["bare"] or match["enclosed"] or match["open"])
+        if part := _PART.match(line):
+            lines.append(SheetLine(number, part[1] + part[2], line[part.end() :]))
         # In `P(b)` and `blanket(A)` the brackets belong to the question.
-        if match and label and ("(" not in label or any(map(str.isdigit, label.partition("(")[0]))):
+        elif match and label and ("(" not in label or any(map(str.isdigit, label.partition("(")[0]))):
             label += ")" * (label.count("(") - label.count(")"))
             lines.append(SheetLine(number, label, line[match.end() :]))
         else:

@@ -29,6 +29,11 @@ from lecturenets.notation.tree import (
 
 PLAIN_NUMBER = re.compile(r"(?:[0-9]{1,99}(?:\.[0-9]{0,999})?|\.[0-9]{1,999})(?:[eE][-+]?[0-9]{1,2})?")
 _NUMBER_PARTS = re.compile(r"([\d.]+)(?:[eE]([-+]?\d+)|\D+10(.*?))?(\s*\\?%)?")
+_PLAIN_VALUE = re.compile(r"([-+~¬]?)([A-Za-z]\w*+)(?:=(\w++))?", re.ASCII)
+_NAME = r"(?!(?i:not)\b)[A-Za-z]\w*+"
+_VALUE = rf"(?:\+{_NAME}|[-~¬]?{_NAME}(?:=\w++)?)"
+_VALUES = rf"{_VALUE}(?:, ?{_VALUE})*+"
+_PLAIN_QUESTION = re.compile(rf"P\({_VALUES}(?: ?\| ?{_VALUES})?\)", re.ASCII)
 _EXPECTED = {
     "_PROBABILITY": "P(",
     "NAME": "a name",
@@ -42,7 +47,21 @@ _EXPECTED = {
 
 
 def parse_question(text: str) -> Call:
+    # Most questions, and nearly all lines of a large model, are lists of plain values.
+    if len(text) <= MAX_CHARACTERS and _PLAIN_QUESTION.fullmatch(text):
+        bar = text.find("|") % len(text)
+        return Call("P", (_plain_values(text, 2, bar),), _plain_values(text, bar, len(text)))
     return cast("Call", _parse(text, "question"))
+
+
+def _plain_values(text: str, start: int, end: int) -> Items:
+    values: list[Phrase] = []
+    for match in _PLAIN_VALUE.finditer(text, start, end):
+        sign, name, state = match.groups()
+        value = Name(state, False, match.start(3)) if state else None
+        mention = Mention(Name(name, False, match.start(2)), value, sign == "+")
+        values.append(mention if sign in ("", "+") else Connective("not", (mention,)))
+    return tuple(values)
 
 
 def parse_items(text: str) -> Items:
@@ -134,7 +153,7 @@ class _TreeBuilder(Transformer[Token, Any]):
         return Call("P", (children[0],), children[1] or ())
 
     def call(self, children: list[Any]) -> Call:
-        function = re.split(r"[\s\\(]", children[0])[0].lower()
+        function = re.split(r"[\s\\(]", children[0])[0].lower().removeprefix("d-")
         return Call(function, children[1] or (), children[2] or ())
 
     def infix(self, children: list[Any]) -> Call:

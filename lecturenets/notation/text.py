@@ -3,8 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 
-QUOTED = r""""(?:[^"\\\n]|\\.)*"|(?<![\w'])'[^'\n]*'"""
+from lecturenets.notation.tree import Name
+
+# An escaped quote opens nothing, or a line of them would be scanned once for each.
+QUOTED = r"""(?<!\\)"(?:[^"\\\n]|\\.)*+"|(?<![\w'])'[^'\n]*+'"""
 OPENERS, CLOSERS = "([{<⟨", ")]}>⟩"
 
 _LOOKALIKES = {
@@ -65,10 +69,21 @@ def unquote(quoted: str) -> str:
     return _ESCAPE.sub(lambda m: m[1] if len(m[1]) == 1 else chr(int(m[1][1:], 16)), quoted[1:-1])
 
 
+def name_of(word: str) -> Name:
+    """One word as a name, without its quotes if it has them."""
+    quoted = word[:1] in "\"'" and re.fullmatch(QUOTED, word)
+    return Name(unquote(word), True) if quoted else Name(word)
+
+
+@cache
+def _cuts_and_brackets(separator: str) -> re.Pattern[str]:
+    return re.compile(rf"{QUOTED}|(?P<cut>{separator})|->|[][(){{}}<>⟨⟩]")
+
+
 def split_outside(text: str, separator: str) -> list[str]:
     """`text` cut at each match of the pattern `separator` that is outside all brackets and quotes."""
     pieces, start, depth = [], 0, 0
-    for match in re.finditer(rf"{QUOTED}|(?P<cut>{separator})|->|[][(){{}}<>⟨⟩]", text):
+    for match in _cuts_and_brackets(separator).finditer(text):
         if match["cut"] is None:
             if len(match[0]) == 1:
                 depth += 1 if match[0] in OPENERS else -1

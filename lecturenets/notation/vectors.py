@@ -1,16 +1,29 @@
 """One number or a list of them, with decimal points or decimal commas, labelled or not."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from lecturenets.errors import Error, shortened
 from lecturenets.notation.syntax import PLAIN_NUMBER, check_size, parse_expression
-from lecturenets.notation.text import CLOSERS, OPENERS, QUOTED, split_outside
+from lecturenets.notation.text import CLOSERS, OPENERS, QUOTED, clean, split_outside
 from lecturenets.notation.tree import Expression
 
 _TEX = {r"\langle": "⟨", r"\rangle": "⟩", r"\alpha": "α", r"\approx": "≈", r"\{": "{", r"\}": "}", "{,}": ","}
-_TEX_WORDS = re.compile(rf"({QUOTED})|\\langle|\\rangle|\\alpha|\\approx|\\[{{}}]|\{{,\}}|\$|\\left|\\right")
+_TEX_WORDS = re.compile(
+    rf"({QUOTED})|\\boxed\{{((?:[^{{}}]|\{{[^{{}}]*+\}})*+)\}}|\\langle|\\rangle|\\alpha|\\approx|\\[][(){{}}]|\{{,\}}"
+    r"|\$|\\left|\\right|&(?==|\\approx)|\\\\$"
+)
+_VULGAR_FRACTION = re.compile(r"(?<!\d)(?<!\d )[¼-¾⅐-⅞]")
+# Each is valid as it stands, but seldom means that.
+_DOUBTFUL = {
+    re.compile(
+        r"[\d.,/]++ ?%? ++\([\d.,/]++ ?%?\)"
+    ): "a product or a remark. Write × or leave the bracket out",
+    re.compile(r"[\d.,]++ *+[×x*·] *+10-\d++"): "a power whose exponent was lost. Write 10^-n",
+    re.compile(r"\d++ *+: *+\d++"): "odds, a quotient or a label. Write a fraction with /",
+}
 _ALPHA = re.compile(r"(?:α|alpha)'*\s*(?:[*×·]|\\times|\\cdot|\\,)?\s*(?![\w:'])|α'*\s*(?=P)")
 _COMMA_IN_DIGITS = re.compile(r"(?<=\d),(?=\d)")
 _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2},\d{3}(?![\d%eE]|\s*(?:%|[×x*·]\s*10))")
@@ -28,7 +41,7 @@ def without_tex(text: str) -> str:
     """`text` with the LaTeX around a vector or a claim replaced by the characters that it prints."""
     if "\\" not in text and "$" not in text and "{" not in text:
         return text
-    return _TEX_WORDS.sub(lambda match: match[1] or _TEX.get(match[0], ""), text)
+    return _TEX_WORDS.sub(lambda m: m[1] or without_tex(m[2] or "") or _TEX.get(m[0], ""), text)
 
 
 def read_vector(text: str, fits: Callable[[int], bool], *, spaced: bool = False) -> Vector:
@@ -36,7 +49,10 @@ def read_vector(text: str, fits: Callable[[int], bool], *, spaced: bool = False)
     if PLAIN_NUMBER.fullmatch(text):
         return Vector((parse_expression(text),))
     check_size(text)
-    text = without_tex(text).strip()
+    text = _VULGAR_FRACTION.sub(_spelled_fraction, without_tex(text).strip())
+    for pattern, meanings in _DOUBTFUL.items():
+        if pattern.fullmatch(text):
+            raise Error(f'"{shortened(text)}" could be {meanings}.')
     alpha = _ALPHA.match(text)
     inside, bracketed = _unwrapped(text[alpha.end() :] if alpha else text)
     pairs = [_label_and_entry(piece) for piece in _pieces(inside, fits, spaced or bracketed)]
@@ -45,6 +61,10 @@ def read_vector(text: str, fits: Callable[[int], bool], *, spaced: bool = False)
         raise Error("Label every number in the list, or none.")
     entries = tuple(parse_expression(_with_decimal_points(entry)) for _, entry in pairs)
     return Vector(entries, labels, bool(alpha))
+
+
+def _spelled_fraction(match: re.Match[str]) -> str:
+    return f"({clean(unicodedata.normalize('NFKC', match[0]))})"
 
 
 def _unwrapped(text: str) -> tuple[str, bool]:
