@@ -41,12 +41,14 @@ def marginals(model: Model, evidence: Evidence, limits: Limits = DEFAULT_LIMITS)
         raise impossible(model, observing(evidence))
     try:
         problem = everything(network, known, _MERGED_CELLS, runs=3, leaving=whole.lone_priors)
-        if problem.plan.work > _LARGE_PASS and _single_queries_are_quicker(problem):
-            raise TooLarge("Single queries are quicker than one pass.")
-        found = _both_passes(problem, limits)
+        one_pass = problem.plan.work <= _LARGE_PASS or not _single_queries_are_quicker(problem)
+        found = _both_passes(problem, limits) if one_pass else None
     except TooLarge:
-        unobserved = [variable for variable in model.topological if variable not in evidence] or [0]
-        return {variable: posterior(model, variable, evidence, limits) for variable in reversed(unobserved)}
+        one_pass = False
+    if not one_pass:
+        # The deepest first, since those are the likeliest to be refused.
+        unobserved = [variable for variable in reversed(model.topological) if variable not in evidence]
+        return {variable: posterior(model, variable, evidence, limits) for variable in unobserved}
     if found is None:
         raise impossible(model, observing(evidence))
     found = whole.lone_priors | found
@@ -69,13 +71,12 @@ def _both_passes(problem: Problem, limits: Limits) -> Marginals | None:
     plan = problem.plan
     arrays = problem.run(FLOATS, limits, keeping=True)
     least = min([float(arrays[result]) for result in plan.results], default=1)
-    if least >= SAFE_CELL:
-        found = _downward(plan, arrays)
-        if least >= SAFE_TOTAL or least * min(map(min, found.values()), default=1) >= SAFE_CELL:
-            return found
-    # Whatever underflows on the way down is then too small for the floats that are returned.
+    found = _downward(plan, arrays) if least >= SAFE_CELL else None
+    if least >= SAFE_TOTAL or (found and least * min(map(min, found.values())) >= SAFE_CELL):
+        return found
+    # Then whatever underflows on the way down is too small for the floats that are returned.
     if problem.stays_in_range():
-        return _downward(plan, arrays) if least else None
+        return found
     arrays = problem.run(DECIMALS, limits, keeping=True)
     with wide_decimals():
         return _downward(plan, arrays) if all(arrays[result] for result in plan.results) else None

@@ -31,7 +31,7 @@ def run(
     maximised: Collection[int] = (),
     dropping: Callable[[int, Array], None] | None = None,
 ) -> list[Array]:
-    """Every factor of the plan by number. Unless `keeping`, large ones go to `dropping` once they are used."""
+    """Every factor of the plan by number. Unless `keeping`, large ones go to `dropping` after use."""
     arrays, scopes = inputs[:], plan.scopes
     # Most plans number so few variables that einsum can take their numbers as its labels.
     direct = len(plan.variables) <= _EINSUM_LABELS
