@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 
 import numpy as np
@@ -12,6 +12,7 @@ from lecturenets.errors import Error, TooLarge
 from lecturenets.inference import elimination
 from lecturenets.inference.sampling.blocks import anchors_of, blocks_of, loose_in
 from lecturenets.inference.sampling.causes import Causes
+from lecturenets.inference.sampling.direct import likelihood
 from lecturenets.inference.sampling.draws import CHEAP, Columns, Request, Samples, state_type
 from lecturenets.inference.sampling.factors import Factor, Scorer, Tally, condition_of, factor_of
 from lecturenets.limits import amount
@@ -22,8 +23,9 @@ CHAINS = 256
 _FIRST_WINDOW, _LAST_WINDOW = 32, 8192  # sweeps
 # The share of a state's variance that may lie between the chains. It is an R-hat of about 1.05.
 _MOST_BETWEEN = 0.1
-# By Hoeffding's bound, 256 chains that have mixed are this far from a marginal once in 400 million times.
-_MOST_DEVIATION = 0.2
+# A state's share may miss its exact marginal by this many standard errors, and by this much on top.
+_MOST_ERRORS, _SLACK = 6, 0.005
+_WEIGHTED_DRAWS = 2048
 # Work is counted in lookups of one factor for one assignment in every chain, each about two microseconds.
 _MOST_BURN_IN_WORK, MAX_WORK = 10**7, 10**8
 _CALL_WORK, _CAUSE_WORK = 4, 20
@@ -65,6 +67,16 @@ class _Chains:
         for variable, state in anchors_of(model, factors, blocks).items():
             self.states[variable] = np.full(CHAINS, state)
 
+    def restart_half(self, request: Request) -> None:
+        """Move half of the chains to likely worlds, which even starts miss if few worlds lead to them."""
+        with suppress(TooLarge):
+            drawn = likelihood(replace(request, count=_WEIGHTED_DRAWS, wanted=()))
+            assert drawn.log_weights is not None
+            weights = np.exp(drawn.log_weights - drawn.log_weights.max())
+            rows = self.generator.choice(_WEIGHTED_DRAWS, CHAINS // 2, p=weights / weights.sum())
+            for variable, states in self.states.items():
+                states[::2] = drawn.columns[variable][rows]
+
     def _assign(self, block: Columns, rows: np.ndarray) -> None:
         for variable, column in block.items():
             self.states[variable] = column.take(rows)
@@ -102,14 +114,15 @@ def gibbs(request: Request) -> Samples:
     if not free:
         return Samples(request.completed(columns))
     _check_work(chains.work, sweeps)
+    chains.restart_half(request)
     burn_in, memory = _burn_in(model, chains)
-    if not compound:
-        _compare_with_exact(model, chains, observed)
     rows = {variable: np.empty((sweeps, CHAINS), state_type(model.sizes[variable])) for variable in free}
     for sweep in range(sweeps):
         chains.sweep()
         for variable, states in chains.states.items():
             rows[variable][sweep] = states
+    if not compound:
+        _compare_with_exact(model, rows, observed, min(memory, sweeps) / sweeps)
     columns |= {variable: states.ravel()[:count] for variable, states in rows.items()}
     remark = f"{CHAINS} independent chains ran, each after a burn-in of {burn_in:,} sweeps."
     return Samples(request.completed(columns), chains=CHAINS, memory=memory, remark=remark)
@@ -154,13 +167,19 @@ def _disagreement(model: Model, chains: _Chains, sweeps: int) -> tuple[float, in
     return float(between.max()), variables[int(np.searchsorted(ends, between.argmax(), "right"))]
 
 
-def _compare_with_exact(model: Model, chains: _Chains, observed: dict[int, int]) -> None:
-    """Chains that have all fallen into the same trap agree with each other, but not with the truth."""
+def _compare_with_exact(model: Model, rows: Columns, observed: dict[int, int], between: float) -> None:
+    """Chains that have all fallen into the same trap agree with each other, but not with the truth.
+
+    `rows` has a column for each chain. `between` is the share of variance that should lie between those.
+    """
     with suppress(TooLarge):
         marginals = elimination.marginals(model, observed, CHEAP)
-        for variable, states in chains.states.items():
-            shares = np.bincount(states, minlength=model.sizes[variable]) / CHAINS
-            if np.abs(shares - marginals[variable]).max() > _MOST_DEVIATION:
+        for variable, states in rows.items():
+            exact = np.array(marginals[variable])
+            places = (states + np.arange(CHAINS) * len(exact)).ravel()
+            shares = np.bincount(places, minlength=CHAINS * len(exact)).reshape(CHAINS, -1) / len(states)
+            errors = np.sqrt(np.maximum(shares.var(axis=0), exact * (1 - exact) * between) / CHAINS)
+            if (np.abs(shares.mean(axis=0) - exact) > _MOST_ERRORS * errors + _SLACK).any():
                 raise _stuck(
                     f"Its chains have settled far from the exact posterior of {model.names[variable]}"
                 )

@@ -37,7 +37,9 @@ def data_frame(model: Model, samples: Samples) -> Any:
     for position, variable in enumerate(model.variables):
         # With the states' texts in the key, since True == 1.
         if (key := (variable.states, variable.state_labels)) not in kinds:
-            kinds[key] = pd.CategoricalDtype(pd.Index(variable.state_labels, tupleize_cols=False))
+            labels = pd.Index(variable.state_labels, tupleize_cols=False)
+            # To pandas, a state called None or NaN would be a missing value.
+            kinds[key] = pd.CategoricalDtype(variable.states if labels.hasnans else labels)
         columns.append(pd.Categorical.from_codes(samples.columns[position], dtype=kinds[key], validate=False))
     weights = _weights(model, samples)
     frame = pd.DataFrame(dict(enumerate([*columns, *weights.values()])), copy=False)

@@ -28,7 +28,8 @@ def test_the_standard_error_is_the_real_scatter(model, question, truth, method, 
 
 def test_correlated_samples_have_a_wider_error_than_independent_ones():
     gibbs, rejection = (ln.estimate(STICKY, "P(a | c)", 20_000, m, seed=0) for m in ("gibbs", "rejection"))
-    assert gibbs.standard_error > 3 * rejection.standard_error
+    # Given c, A and B have a squared correlation r of 0.80, which widens it by √((1 + r) / (1 - r)) = 3.
+    assert gibbs.standard_error == pytest.approx(3 * rejection.standard_error, rel=0.15)
 
 
 @pytest.mark.parametrize("n", [100, 1000, 10_000])

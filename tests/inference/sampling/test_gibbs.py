@@ -45,14 +45,27 @@ def test_chains_that_nearly_zero_entries_hold_still_are_refused():
         ln.sample(copies(Fraction(1, 10**9)), 100, "c", "gibbs", seed=0)
 
 
-def test_chains_that_all_fall_into_one_trap_are_refused():
-    # A is surely true, but one B that starts false pulls A to false, and the other Bs follow it.
-    lines = ["P(a) = 0.5"]
-    for i in range(20):
-        lines += [f"P(b{i} | a) = {1 - Fraction(1, 10**200)}", f"P(b{i} | ~a) = 1e-9"]
-        lines += [f"P(c{i} | b{i}) = 0.9", f"P(c{i} | ~b{i}) = 0.2"]
-    with pytest.raises(ln.Error, match="far from the exact posterior"):
-        ln.sample(ln.parse("\n".join(lines)), 10, ", ".join(f"c{i}" for i in range(20)), "gibbs", seed=0)
+def trap(prior, sign):
+    """A needs all 30 Bs, which no chain finds by chance. The Cs say nothing, and D is a sign of A."""
+    lines = [f"P(a) = {prior}", "P(d | a) = 0.5", f"P(d | ~a) = {sign}"]
+    for i in range(30):
+        lines += [f"P(b{i} | a) = 0.9999999", f"P(b{i} | ~a) = 0.5"]
+        lines += [f"P(c{i} | b{i}) = 0.5", f"P(c{i} | ~b{i}) = 0.5"]
+    return ln.parse("\n".join(lines)), ", ".join(["d", *(f"c{i}" for i in range(30))])
+
+
+def test_likely_worlds_that_even_starts_miss_are_noticed_without_exact_marginals(monkeypatch):
+    monkeypatch.setattr(gibbs, "_LAST_WINDOW", 64)
+    model, evidence = trap(0.15, 0.5)
+    with pytest.raises(ln.Error, match="still disagree about A"):
+        ln.sample(model, 1000, f"{evidence}, b0 or b1", "gibbs", seed=0)
+
+
+def test_chains_that_all_miss_a_small_share_of_the_posterior_are_refused():
+    # P(a | evidence) is 0.02, and the prior is too small for likelihood weighting to draw it.
+    model, evidence = trap("1e-8", "2.45e-7")
+    with pytest.raises(ln.Error, match="far from the exact posterior of A"):
+        ln.sample(model, 10_000, evidence, "gibbs", seed=0)
 
 
 def test_too_many_tied_variables_are_refused():

@@ -165,3 +165,13 @@ def test_bad_arguments_are_explained(arguments, message):
 def test_a_graph_without_numbers_cannot_be_sampled():
     with pytest.raises(ln.Error, match="without numbers"):
         ln.sample(ln.parse("A -> B"), 5)
+
+
+def test_a_pgmpy_state_called_none_is_not_a_missing_value():
+    from pgmpy.factors.discrete import TabularCPD
+    from pgmpy.models import DiscreteBayesianNetwork
+
+    network = DiscreteBayesianNetwork()
+    network.add_node("Pet")
+    network.add_cpds(TabularCPD("Pet", 2, [[0.5], [0.5]], state_names={"Pet": [None, "cat"]}))
+    assert set(ln.sample(network, 100, seed=0).Pet) == {"None", "cat"}
