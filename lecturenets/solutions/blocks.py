@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from lecturenets.solutions.formulas import Atom, Math, is_exact, math, plain
 
@@ -34,7 +35,7 @@ class Equation:
         return len(plain(self.left)) <= _LONGEST_ALIGNED
 
     def lines(self) -> Iterator[tuple[str, Math]]:
-        return ((relation(step), step) for step in self.steps)
+        return zip(_relations(self.left, self.steps), self.steps, strict=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +79,9 @@ def equation(left: Atom, *steps: Atom) -> Equation:
 
 def inline(left: Atom, *steps: Atom) -> Math:
     """An equation on one line."""
-    return math(left, *(atom for step in _changing(left, steps) for atom in (f" {relation(step)} ", step)))
+    shown = _changing(left, steps)
+    pairs = zip(_relations(left, shown), shown, strict=True)
+    return math(left, *(atom for relation, step in pairs for atom in (f" {relation} ", step)))
 
 
 def _changing(left: Atom, steps: Sequence[Atom]) -> list[Atom]:
@@ -86,8 +89,9 @@ def _changing(left: Atom, steps: Sequence[Atom]) -> list[Atom]:
     return [step for before, step in zip((left, *steps), steps, strict=False) if plain(before) != plain(step)]
 
 
-def relation(step: Atom) -> str:
-    return "=" if is_exact(step) else "≈"
+def _relations(left: Atom, steps: Sequence[Atom]) -> list[str]:
+    """The sign before each step. A rounded number on either side of it makes it ≈."""
+    return ["=" if all(pair) else "≈" for pair in pairwise(map(is_exact, (left, *steps)))]
 
 
 def spans(line: Line) -> Iterator[str | Math]:

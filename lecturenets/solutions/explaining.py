@@ -35,6 +35,12 @@ from lecturenets.solutions.working import Task, Worked
 _MOST_COMPARED_BY_HAND = 8
 _LONGEST_LINE = 1200
 _STOPPED = "The working above stops short of the answer, which comes from the elimination engine."
+_IN_WORDS = {
+    "bayes": "Bayes' rule",
+    "joint": "joint table",
+    "chain_rule": "chain rule",
+    "noisy_or": "noisy-OR",
+}
 _NO_NUMBERS = "The model is a graph without numbers, so the working ends here."
 
 # The questions that have one working only.
@@ -143,7 +149,7 @@ def _check_agreement(reached: Answer, found: Answer) -> None:
 
 
 def _opening(task: Task, method: str | None) -> list[Block]:
-    said = [f"Method: {method.replace('_', ' ').replace('noisy or', 'noisy-OR')}."] if method else []
+    said = [f"Method: {_IN_WORDS.get(method, method)}."] if method else []
     if legend := task.symbols.legend():
         said.append(f"Write {legend}.")
     return [say(" ".join(said))] if said else []

@@ -99,3 +99,17 @@ def test_joined_solutions_keep_their_headings_and_values():
 )
 def test_numbers_are_whole_when_short_and_otherwise_marked_as_rounded(value, text, exact):
     assert (number(value).text, number(value).exact) == (text, exact)
+
+
+def test_arithmetic_on_a_rounded_number_is_never_called_equal():
+    text = ln.explain("burglary", "P(m | e)", "bayes").to_text()
+    assert "0.01173634498 × 0.0358809 ≈ 0.0004211108" in text
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_tables_with_long_names_stay_on_the_page(tmp_path):
+    solution = ln.explain("bnlearn:alarm", "mpe(BP=LOW)")
+    assert max(map(len, solution.to_text().splitlines())) <= 100
+    (tmp_path / "alarm.tex").write_text(solution.to_latex())
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "alarm.tex"]
+    assert b"Overfull" not in subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout

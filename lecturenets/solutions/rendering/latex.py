@@ -31,9 +31,10 @@ _NO_FONT = "Letters that pdflatex has no font for are shown by their Unicode num
 _CYRILLIC_FONT = r"\font\cyrillicfont=wncyr10 \newcommand{\cyrillic}[1]{{\cyrillicfont\char#1}}"
 _HEADINGS = (r"\subsection*{", r"\subsubsection*{", r"\subsubsection*{\mdseries\itshape ")
 _BASES = {"Σ": r"\sum", "max": r"\max", "f": "f"}
-_SIGNS = SYMBOLS | {"|": r"\mid", ",": r",\allowbreak", ":": r"\colon", "/": r"/\allowbreak"}
+_SIGNS = SYMBOLS | {"|": r"\mid", ",": r",\allowbreak", ":": r"\colon\allowbreak", "/": r"/\allowbreak"}
 _BULLETS = (r"\textbullet", "--")
-_CHARACTERS_ACROSS = 94
+# In digits, of half an em. What is kept whole in a cell must leave room for the `P(` and `) =` round it.
+_DIGITS_ACROSS, _SURROUNDINGS = 91, 7
 
 
 def document(title: str, blocks: Sequence[Block]) -> str:
@@ -77,12 +78,13 @@ def _equation(block: Equation) -> str:
 
 
 def _grid(block: Grid) -> str:
-    widths, natural = (column_widths(block, room, width) for room in (_CHARACTERS_ACROSS, 999))
+    widths, natural = (column_widths(block, room, width) for room in (_DIGITS_ACROSS, 999))
     columns = "".join(
-        "l" if room == wanted else rf">{{\raggedright\arraybackslash}}p{{{0.48 * room:.1f}em}}"
+        "l" if room == wanted else rf">{{\raggedright\arraybackslash}}p{{{room / 2}em}}"
         for room, wanted in zip(widths, natural, strict=True)
     )
-    head, *rows = (" & ".join(map(_line, row, widths)) + r" \\" for row in (block.headers, *block.rows))
+    rooms = [room - _SURROUNDINGS for room in widths]
+    head, *rows = (" & ".join(map(_line, row, rooms)) + r" \\" for row in (block.headers, *block.rows))
     # With no repeated head, the columns line up in one run of pdflatex.
     opening = [rf"\begin{{longtable}}{{{columns}}}", r"\toprule", head, r"\midrule"]
     return "\n".join([*opening, *rows, r"\bottomrule", r"\end{longtable}"])

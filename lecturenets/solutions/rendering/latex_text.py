@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from math import ceil
 
 SYMBOLS = {
     "×": r"\times",
@@ -75,6 +76,16 @@ _ACCENTS = dict(
 )
 CODE_POINT, CYRILLIC = r"\codepoint", r"\cyrillic"
 _CODE_POINT_WIDTH = 8
+# In digits. An operator's width includes the space that TeX puts round it.
+_WIDTHS = {
+    **dict.fromkeys("=≈×+∧∨", 2.7),
+    **dict.fromkeys("→←…", 3.2),
+    **dict.fromkeys("|¬_mw", 1.7),
+    **dict.fromkeys("MW", 2),
+    **dict.fromkeys("()rst", 0.8),
+    **dict.fromkeys(" .,il", 0.6),
+}
+_AROUND_OPERATOR = re.compile(" (?=[=≈×+∧∨→←|])|(?<=[=≈×+∧∨→←|]) ")
 _LONG_WORD = 24
 # Where the AMS font wncyr10, which every TeX has, keeps each capital. Small letters are 32 or 8 further on.
 _CAPITALS = zip(
@@ -86,9 +97,14 @@ for _letter, _slot in _CAPITALS:
 
 
 def width(text: str) -> int:
-    """About how many letters wide it is when set. Capitals are half as wide again."""
-    code_points = sum(CODE_POINT in _character(character) for character in text if not character.isascii())
-    return len(text) + (_CODE_POINT_WIDTH - 1) * code_points + sum(map(str.isupper, text)) // 2
+    """At most about how many digits wide it is when set."""
+    return ceil(sum(map(_width, _AROUND_OPERATOR.sub("", text))))
+
+
+def _width(character: str) -> float:
+    if not character.isascii() and CODE_POINT in _character(character):
+        return _CODE_POINT_WIDTH
+    return _WIDTHS.get(character, 1.55 if character.isupper() else 1)
 
 
 def escaped(text: str) -> str:

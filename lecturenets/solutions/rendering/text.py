@@ -41,7 +41,8 @@ def block_lines(block: Block) -> list[str]:
 def _wrapped(line: Line, first: str = "", later: str = "", width: int = WIDTH) -> list[str]:
     wrapper = textwrap.TextWrapper(width, first, later, break_long_words=False, break_on_hyphens=False)
     text = _BEFORE_NUMBER.sub(_GLUE, line_text(line, _GLUE, min(SHORT, width)))
-    return [part.replace(_GLUE, " ") for part in wrapper.wrap(text)]
+    words = (word if len(later + word) <= width else word.replace(_GLUE, " ") for word in text.split(" "))
+    return [part.replace(_GLUE, " ") for part in wrapper.wrap(" ".join(words))]
 
 
 def _underlined(text: str, rule: str) -> list[str]:
