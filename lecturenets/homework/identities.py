@@ -54,13 +54,13 @@ def counterexample(panel: Panel, identity: Identity) -> str | None:
     for states in model.assignments(variables):
         world.update(zip(variables, states, strict=True))
         try:
-            right = evaluate(identity.right, lambda call: look_up(identity.terms[call]))
+            written = evaluate(identity.right, lambda call: look_up(identity.terms[call]))
         except DivisionByZero:
             # An identity says nothing about values at which one of its conditions is impossible.
             continue
-        totals[states[count:]] = totals.get(states[count:], Fraction(0)) + right.value
+        totals[states[count:]] = totals.get(states[count:], Fraction(0)) + written.value
         if (value := look_up(left)) is not None:
-            sides[states] = value, right
+            sides[states] = value, written
     if not sides:
         return "The right side divides by zero at every value."
     for states, (value, written) in sides.items():
