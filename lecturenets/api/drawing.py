@@ -6,7 +6,7 @@ from typing import Any
 from lecturenets.api.questions import query
 from lecturenets.errors import Error, TooLarge, shortened
 from lecturenets.inference.answers import NumberAnswer
-from lecturenets.limits import DEFAULT_LIMITS, MAX_BYTES, MAX_TERMS, limits_of
+from lecturenets.limits import DEFAULT_LIMITS, MAX_BYTES, limits_of
 from lecturenets.models.sources import Source, load
 from lecturenets.notation.names import evidence_named
 from lecturenets.notation.questions import Probability
@@ -37,7 +37,7 @@ def draw(
         evidence = read_observations(loaded, given)
     elif given is not None:
         evidence = evidence_named(loaded, given)
-    return draw_network(loaded, evidence, show, limits_of(MAX_TERMS, max_bytes))
+    return draw_network(loaded, evidence, show, limits_of(max_bytes=max_bytes))
 
 
 def draw_tree(model: Source, question: str) -> Picture:

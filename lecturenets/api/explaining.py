@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable
 
 from lecturenets.errors import Error, located, shortened
-from lecturenets.limits import MAX_BYTES, MAX_TERMS, limits_of
+from lecturenets.limits import MAX_BYTES, limits_of
 from lecturenets.model import Model
 from lecturenets.models.sources import Source, load
 from lecturenets.notation.names import Names
@@ -19,7 +19,6 @@ def explain(
     method: str | None = None,
     order: str | Iterable[Hashable] | None = None,
     *,
-    max_terms: int = MAX_TERMS,
     max_bytes: int = MAX_BYTES,
 ) -> Solution:
     """The worked solution to any question that `query` takes.
@@ -28,7 +27,7 @@ def explain(
     default, the one that a teacher would use. `order`, such as `"A,E"` or `["Alarm", "Earthquake"]`, is your
     own for elimination or the chain rule.
     """
-    loaded, limits = load(model), limits_of(max_terms, max_bytes)
+    loaded, limits = load(model), limits_of(max_bytes=max_bytes)
     asked = read_question(loaded, question)
     with located("In the order"):
         positions = None if order is None else _positions(loaded, order)

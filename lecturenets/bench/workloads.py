@@ -5,17 +5,15 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
 from typing import Any
 
 from lecturenets import models
 from lecturenets.model import Definition, Model, Table, build
 from lecturenets.models.arguments import boolean, seeded
 from lecturenets.models.standard import bnlearn_model
+from lecturenets.notation.maps import CaveMap, Square
 from lecturenets.notation.names import evidence_named
 from lecturenets.notation.writing import value_text, values_text
-
-Square = tuple[int, int]
 
 _MOST_OBSERVATIONS = 10
 _PIT_PRIOR = 0.2
@@ -145,36 +143,27 @@ def shuffled_grid(side: int, seed: int = 0) -> Workload:
     return Workload(f"grid:{side} shuffle {seed}", side, load, questions)
 
 
-def _beside(square: Square) -> list[Square]:
-    x, y = square
-    return [(x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)]
-
-
-def _exploration(side: int, seed: int) -> tuple[list[Square], set[Square]]:
+def _exploration(blank: CaveMap, seed: int) -> tuple[list[Square], set[Square]]:
     """Half of a random cave's squares, the nearest that can be walked to from 1,1, and the cave's pits."""
     # Outward from 1,1, so that a larger cave extends a smaller one and the plots show growth, not luck.
-    squares = sorted(product(range(1, side + 1), range(1, side + 1)), key=max)
+    squares = sorted(blank.squares, key=max)
     attempts = random.Random(seed)
     while True:
         generator = random.Random(attempts.random())
         pits = {square for square in squares[1:] if generator.random() < _PIT_PRIOR}
         unvisited, reached = set(squares[1:]) - pits, squares[:1]
         for square in reached:
-            steps = [step for step in _beside(square) if step in unvisited]
+            steps = [step for step in blank.beside(square) if step in unvisited]
             unvisited.difference_update(steps)
             reached += steps
         explored = reached[: len(squares) // 2]
-        if len(reached) > len(explored) and any(pits.intersection(_beside(square)) for square in explored):
+        if len(reached) > len(explored) and any(pits.intersection(blank.beside(s)) for s in explored):
             return explored, pits
 
 
-def _doubtful_square(explored: list[Square], breezy: list[Square], side: int) -> Square:
+def _doubtful_square(seen: CaveMap) -> Square:
     """A square that may have a pit, beside the last breeze that no sure pit explains, if there is one."""
-    safe = {near for square in set(explored) - set(breezy) for near in _beside(square)}.union(explored)
-    suspects = [
-        [near for near in _beside(square) if near not in safe and 1 <= min(near) <= max(near) <= side]
-        for square in breezy
-    ]
+    suspects = [seen.suspects(square) for square, breezy in seen.breezes.items() if breezy]
     sure = {alone[0] for alone in suspects if len(alone) == 1}
     return max(reversed(suspects), key=sure.isdisjoint)[0]
 
@@ -184,16 +173,18 @@ def cave(side: int, seed: int = 0, count: int = 1) -> Workload:
 
     Up to `count` questions have the same squares explored, with other pits in the rest of the cave.
     """
-    explored, pits = _exploration(side, seed)
+    blank = CaveMap(side, side, {})
+    explored, pits = _exploration(blank, seed)
     load = partial(catalogue_model, "wumpus", side, explored=explored, pit_prior=_PIT_PRIOR)
     model, generator = load(), random.Random(seed)
-    unexplored = sorted(set(product(range(1, side + 1), range(1, side + 1))) - set(explored))
+    unexplored = sorted(set(blank.squares) - set(explored))
     questions: dict[tuple[Square, ...], Question] = {}
     for _ in range(10 * count):
-        if breezy := [square for square in explored if pits.intersection(_beside(square))]:
+        seen = CaveMap(side, side, {s: not pits.isdisjoint(blank.beside(s)) for s in explored})
+        if breezy := [square for square in explored if seen.breezes[square]]:
             given: dict[Any, Any] = {f"{kind}_{x}_{y}": "false" for x, y in explored for kind in "PB"}
             given |= {f"B_{x}_{y}": "true" for x, y in breezy}
-            pit = model.index["P_{}_{}".format(*_doubtful_square(explored, breezy, side))]
+            pit = model.index["P_{}_{}".format(*_doubtful_square(seen))]
             questions[tuple(breezy)] = _question(model, pit, evidence_named(model, given))
         if len(questions) == count:
             break

@@ -22,7 +22,7 @@ _INTERRUPTED = 130
     metavar="S",
     help="Stop a method when one run takes longer.  [default: 2, or 0.5 with --quick]",
 )
-@options.max_bytes
+@options.memory_option("Stop a method when one run needs more GiB.")
 @options.encoding
 def command(
     suites: tuple[str, ...],

@@ -30,6 +30,7 @@ def command(
       lecturenets draw burglary --tree "P(b | j, m)" --out tree.svg
     """
     picture_suffix(out)
+    options.check_output(out, source)
     if tree is not None and (given is not None or show is not None):
         raise ln.Error('--tree takes no --given or --show. Put the evidence in its question: "P(b | j, m)".')
     model = ln.load(source, encoding=encoding)

@@ -26,7 +26,6 @@ _BY_EXTENSION = {".txt": "text", ".md": "markdown", ".tex": "latex", ".html": "h
     help="[default: by the extension of --out, or text]",
 )
 @click.option("--out", metavar="FILE", help="Write the solution to a .txt, .md, .tex or .html file.")
-@options.max_terms
 @options.max_bytes
 @options.encoding
 def command(
@@ -36,7 +35,6 @@ def command(
     order: str | None,
     style: str | None,
     out: str | None,
-    max_terms: int,
     max_bytes: int,
     encoding: str | None,
 ) -> None:
@@ -52,8 +50,9 @@ def command(
         raise ln.Error(
             f"The name {out} does not tell the format. End it in .txt, .md, .tex or .html, or add --format."
         )
+    options.check_output(out, source)
     model = ln.load(source, encoding=encoding)
-    solution = ln.explain(model, question, method, order, max_terms=max_terms, max_bytes=max_bytes)
+    solution = ln.explain(model, question, method, order, max_bytes=max_bytes)
     document = getattr(solution, f"to_{style}")()
     if out is not None:
         write_text(out, document)

@@ -1,27 +1,60 @@
 """The arguments and options that several commands share."""
 
+import os
+from collections.abc import Callable
+from math import ceil
+from pathlib import Path
+from typing import Any
+
 import click
 
+from lecturenets.formats.files import check_not_input
 from lecturenets.limits import MAX_BYTES, MAX_TERMS
+
+_NO_LIMIT = 2**50  # more terms, and more bytes, than any machine can take
 
 model = click.argument("source", metavar="MODEL")
 encoding = click.option(
     "--encoding", metavar="NAME", help="The files' code page, if not UTF-8, UTF-16 or Windows-1252."
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-max_terms = click.option(
-    "--max-terms",
-    type=click.IntRange(min=1),
-    default=MAX_TERMS,
-    metavar="N",
-    help=f"The most terms that enumeration may sum.  [default: {MAX_TERMS}]",
-)
-max_bytes = click.option(
-    "--max-memory",
-    "max_bytes",
-    type=click.FloatRange(min=1e-9, max=1e6),
-    default=MAX_BYTES / 2**30,
-    callback=lambda context, parameter, gib: int(gib * 2**30),
-    metavar="GIB",
-    help=f"The GiB of factors that elimination may hold.  [default: {MAX_BYTES >> 30}]",
-)
+
+
+def terms_option(method: str) -> Callable[[Any], Any]:
+    text = f"The most terms that {method} may sum.  [default: {MAX_TERMS}]"
+    return click.option(
+        "--max-terms", type=int, default=MAX_TERMS, callback=_scaled(1), metavar="N", help=text
+    )
+
+
+def memory_option(text: str) -> Callable[[Any], Any]:
+    return click.option(
+        "--max-memory",
+        "max_bytes",
+        default=MAX_BYTES / 2**30,
+        callback=_scaled(2**30),
+        metavar="GIB",
+        help=f"{text}  [default: {MAX_BYTES >> 30}]",
+    )
+
+
+def _scaled(unit: int) -> Callable[[click.Context, click.Parameter, float], int]:
+    """Click's own ranges let NaN through."""
+
+    def limit(context: click.Context, parameter: click.Parameter, number: float) -> int:
+        if not number > 0:
+            raise click.BadParameter(f"{number} is not above 0.")
+        return ceil(min(number * unit, _NO_LIMIT))
+
+    return limit
+
+
+max_terms = terms_option("enumeration")
+max_bytes = memory_option("The GiB of factors that elimination may hold.")
+
+
+def check_output(out: str | None, source: str | None) -> None:
+    """`source` may also be a catalogue name or the text of a map, which nothing can overwrite."""
+    # Path.is_file raises on text that is too long for a name.
+    if out is not None and source is not None and os.path.isfile(source):  # noqa: PTH113
+        check_not_input(Path(out), [Path(source)])

@@ -54,6 +54,7 @@ def command(
       lecturenets sample sprinkler -n 1000 --given w --out wet.csv
       lecturenets sample sprinkler --question "P(r | w)" --method gibbs --plot rain.png
     """
+    options.check_output(out or plot, source)
     if question is None:
         if plot is not None or as_json:
             raise ln.Error('--plot and --json show an estimate. Add a question: --question "P(b | j, m)".')

@@ -3,23 +3,25 @@ import click
 import lecturenets as ln
 from lecturenets.cli import options
 from lecturenets.cli.console import print_json
+from lecturenets.errors import located, shortened
+from lecturenets.notation.answers import read_quantity
 from lecturenets.solutions.drawing.saving import picture_suffix, save_picture
 
 
 @click.command("wumpus")
 @click.argument("source", metavar="[MAP]", required=False)
 @click.option(
-    "--pit-prior", type=float, default=0.2, metavar="P", help="Each square's chance of a pit.  [default: 0.2]"
+    "--pit-prior", default="0.2", metavar="P", help="Each square's chance of a pit.  [default: 0.2]"
 )
 @click.option("--method", default="elimination", metavar="NAME", help="elimination (the default) or fringe.")
 @click.option("--plot", metavar="FILE", help="Also draw a heat map: .png, .svg or .pdf.")
 @options.as_json
-@options.max_terms
+@options.terms_option("the fringe method")
 @options.max_bytes
 @options.encoding
 def command(
     source: str | None,
-    pit_prior: float,
+    pit_prior: str,
     method: str,
     plot: str | None,
     as_json: bool,
@@ -40,7 +42,11 @@ def command(
     """
     if plot is not None:
         picture_suffix(plot)
-    answer = ln.wumpus(source, pit_prior, method, encoding=encoding, max_terms=max_terms, max_bytes=max_bytes)
+        options.check_output(plot, source)
+    with located("--pit-prior"):
+        if not 0 <= (prior := read_quantity(pit_prior).value) <= 1:
+            raise ln.Error(f"{shortened(pit_prior)} is not a probability from 0 to 1.")
+    answer = ln.wumpus(source, prior, method, encoding=encoding, max_terms=max_terms, max_bytes=max_bytes)
     if plot is not None:
         save_picture(answer.heat_map(), plot)
     if as_json:

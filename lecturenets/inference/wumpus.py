@@ -67,14 +67,12 @@ def pit_chances(
 
 def _check_possible(cave: CaveMap, prior: Fraction) -> None:
     """A map is possible exactly when pits in all the squares that may have one would explain each breeze."""
-    calm = [square for square, breezy in cave.breezes.items() if not breezy]
-    clear = {*cave.breezes, *(other for square in calm for other in cave.beside(square))}
     for square, breezy in cave.breezes.items():
         if prior == 1:
             fault = "was explored, so it has no pit, but a pit prior of 1 puts one in every square"
         elif breezy and prior == 0:
             fault = "has a breeze, but a pit prior of 0 allows no pits"
-        elif breezy and clear.issuperset(cave.beside(square)):
+        elif breezy and not cave.suspects(square):
             fault = (
                 "has a breeze, but no square beside it can hide a pit: "
                 "each is explored or lies beside a square without a breeze"

@@ -44,8 +44,16 @@ class CaveMap:
 
     def beside(self, square: Square) -> list[Square]:
         x, y = square
-        sides = ((x - 1, y), (x, y - 1), (x, y + 1), (x + 1, y))
+        sides = ((x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1))
         return [(i, j) for i, j in sides if 1 <= i <= self.width and 1 <= j <= self.height]
+
+    def suspects(self, square: Square) -> list[Square]:
+        """The squares beside `square` that may hide a pit: unexplored, and not beside a calm square."""
+        return [
+            near
+            for near in self.beside(square)
+            if near not in self.breezes and all(self.breezes.get(other, True) for other in self.beside(near))
+        ]
 
     def symbol(self, square: Square) -> str:
         return {None: "?", False: ".", True: "B"}[self.breezes.get(square)]

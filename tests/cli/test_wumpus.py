@@ -49,3 +49,8 @@ def test_an_impossible_map_is_bad_input(tmp_path):
     result = run("wumpus", tmp_path / "cave.txt")
     assert (result.exit_code, result.stdout) == (2, "")
     assert "Square 2,1" in result.stderr
+
+
+@pytest.mark.parametrize("prior", ["1/8", "12.5%", ".125"])
+def test_the_pit_prior_is_read_as_an_answer_is(prior):
+    assert json.loads(run("wumpus", "--pit-prior", prior, "--json").stdout)["pits"]["4,4"] == 0.125
