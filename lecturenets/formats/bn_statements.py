@@ -113,6 +113,8 @@ def _is_header(line: str) -> bool:
 
 def _statement(place: str, line: str) -> Statement:
     if start := _PROBABILITY.match(line):
+        if line.endswith(")") and _is_header(line):
+            return _headed_table(place, line)
         return _entry(place, line[start.start(1) :])
     if "(" in line and (noisy_or := _NOISY_OR.fullmatch(line)):
         return _noisy_or(place, noisy_or)
@@ -132,7 +134,8 @@ def _statement(place: str, line: str) -> Statement:
 
 
 def _entry(place: str, line: str) -> Entry:
-    question, numbers = split_claim(line.rstrip(":,;"))
+    # One full stop ends a sentence, but 0.33... is not 0.33.
+    question, numbers = split_claim(line.rstrip(":,;") if line.endswith("..") else line.rstrip(":,;."))
     call = parse_question(question)
     if not numbers and line.endswith("="):
         raise Error(f"{shortened(question)} has no number.")

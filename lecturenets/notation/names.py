@@ -14,10 +14,17 @@ from lecturenets.notation.text import clean
 from lecturenets.notation.tree import Name
 
 _JOINERS = re.compile(r"[-_ ]")
+_INDEX_MARK = re.compile(r"(?<=[a-z])[_^](?=\d+$)")
+_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
 
 def folded(text: str) -> str:
     return clean(text).casefold()
+
+
+def _state_key(text: str) -> str:
+    """The same for `g1`, `G1`, `g_1`, `g^1` and `g¹`."""
+    return _INDEX_MARK.sub("", folded(text).translate(_SUPERSCRIPTS))
 
 
 def _squeezed(text: str) -> str:
@@ -39,7 +46,7 @@ class Names:
             return self._only(text, states)
         if not name.quoted:
             # A state in another case is no better a match than the start of a name.
-            near: list[int | Is] = [*self._by_folded_state.get(folded(text), ()), *self._starting(text)]
+            near: list[int | Is] = [*self._by_folded_state.get(_state_key(text), ()), *self._starting(text)]
             if near:
                 return self._only(text, near)
         raise self._unknown(text, "variable or state", [*self._index, *self._by_state])
@@ -122,7 +129,7 @@ class Names:
         values: dict[str, list[Is]] = defaultdict(list)
         for state, meanings in self._by_state.items():
             if folded(state) not in TRUTH_WORDS:
-                values[folded(state)] += meanings
+                values[_state_key(state)] += meanings
         return dict(values)
 
 
@@ -137,7 +144,7 @@ def state_index(variable: str, states: tuple[str, ...], name: Name) -> int:
     """Which of `states` is meant by `name`: itself, in another case, or as any word for true or false."""
     if name.text in states:
         return states.index(name.text)
-    key = clean if name.quoted else folded
+    key = clean if name.quoted else _state_key
     same = [index for index, state in enumerate(states) if key(state) == key(name.text)]
     if len(same) == 1:
         return same[0]

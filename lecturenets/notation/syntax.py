@@ -34,6 +34,8 @@ _NAME = r"(?!(?i:not)\b)[A-Za-z]\w*+"
 _VALUE = rf"(?:\+{_NAME}|[-~¬]?{_NAME}(?:=\w++)?)"
 _VALUES = rf"{_VALUE}(?:, ?{_VALUE})*+"
 _PLAIN_QUESTION = re.compile(rf"P\({_VALUES}(?: ?\| ?{_VALUES})?\)", re.ASCII)
+# In statistics A^c is the complement of A, and in logic it is A and c.
+_RAISED_C = re.compile(rf"{QUOTED}|(?P<doubtful>(?:(?<![\w=])[A-Z]\w*+|\))\^(?:c(?![\w=])|\{{c\}}))")
 _EXPECTED = {
     "_PROBABILITY": "P(",
     "NAME": "a name",
@@ -98,6 +100,9 @@ def pointer(text: str, column: int) -> str:
 
 def _parse(text: str, start: str) -> object:
     check_size(text)
+    if doubtful := next((match for match in _RAISED_C.finditer(text) if match["doubtful"]), None):
+        advice = "Write ~ before an event for its complement, or & for and"
+        raise Error(f'"^c" could mean two things. {advice}.{pointer(text, doubtful.end() - 2)}')
     try:
         return _parser().parse(text, start=start)
     except UnexpectedInput as error:
@@ -178,6 +183,9 @@ class _TreeBuilder(Transformer[Token, Any]):
         _check_nesting(len(nots))
         return Connective("not" if len(nots) % 2 else "and", (operand,))
 
+    def barred(self, children: list[Items]) -> Phrase:
+        return Connective("not", (self.group(children),))
+
     def mention(self, children: list[Name]) -> Phrase:
         return Mention(children[0])
 
@@ -195,6 +203,8 @@ class _TreeBuilder(Transformer[Token, Any]):
             text = unquote(text)
         elif token.type == "SQUARE":
             text = "_".join(re.findall(r"[A-Za-z]+|\d+", text))
+        elif token.type == "RAISED":
+            text = text.replace("{", "").replace("}", "")
         elif token.type == "TEX_NAME":
             text = text[text.index("{") + 1 : -1].replace("\\_", "_").strip()
         return Name(text, token.type == "QUOTED", token.start_pos or 0)

@@ -211,3 +211,27 @@ def test_any_text_gets_a_verdict_or_an_error(start, pieces):
     with contextlib.nullcontext() if start.endswith(") = ") else contextlib.suppress(ln.Error):
         verdict = ln.check("burglary", start + "".join(pieces), engines="elimination")
         assert verdict.grade in ("correct", "close", "wrong", "unreadable")
+
+
+@pytest.mark.parametrize(
+    "value", ["g2", "g_2", "g_{2}", "g^2", "g^{2}", "g²", "g₂", "G=g^2", "G=g²", "G=g_2"]
+)
+def test_a_state_may_have_its_number_raised_or_lowered(value):
+    model = ln.parse("G: g1, g2, g3\nP(G) = 0.2, 0.3, 0.5\nP(a) = 0.5")
+    assert ln.query(model, f"P({value}^a)").value == 0.15
+
+
+@pytest.mark.parametrize("text", ["P(R^c)", "P(w | Rain^{c})", "P((r or s)^c)"])
+def test_a_raised_c_is_not_taken_for_and_cloudy(text):
+    with pytest.raises(ln.Error, match="could mean two things"):
+        read(text, "sprinkler")
+
+
+@pytest.mark.parametrize("text", ["P(r^c)", "P(R^C)", "P(R ^ c)", "P(Rain^cloudy)", "P(R=T^c)"])
+def test_a_caret_between_names_is_and(text):
+    assert read(text, "sprinkler") == "P(Rain=true, Cloudy=true)"
+
+
+def test_a_bar_over_an_event_is_not():
+    assert read(r"P(\bar{b} | \overline{J})") == "P(Burglary=false | JohnCalls=false)"
+    assert ln.query("burglary", r"P(\overline{b \cup e})").value == 0.997002
