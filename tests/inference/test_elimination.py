@@ -1,5 +1,6 @@
 import math
 import random
+import tracemalloc
 from fractions import Fraction
 
 import numpy as np
@@ -8,10 +9,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lecturenets as ln
+from lecturenets.bench.workloads import bnlearn_stream
 from lecturenets.formats.pgmpy_objects import import_pgmpy
 from lecturenets.inference.elimination.kernels import contract
+from lecturenets.inference.elimination.network import network_of
+from lecturenets.inference.elimination.numbers import FLOATS
 from lecturenets.inference.elimination.record import textbook_problem
+from lecturenets.inference.elimination.sums import around
+from lecturenets.limits import DEFAULT_LIMITS
 from lecturenets.model import Definition, NoisyOr, build
+from lecturenets.notation.names import evidence_named
 from lecturenets.notation.reading import read_event
 from tests.support import atomic_events, random_model
 
@@ -198,6 +205,7 @@ def test_extreme_numbers_are_right_on_the_paths_for_small_and_for_large_factors(
             ("all_marginals._MERGED_CELLS", 0),
             ("all_marginals._LIGHT_EVIDENCE", seed % 2 * 12),
             ("planning._GOOD_ENOUGH", 0),
+            ("sums._WORTH_NARROWING", 0),
             ("whole._MERGED_CELLS", 8),
         ]:
             monkeypatch.setattr(f"lecturenets.inference.elimination.{setting}", value)
@@ -218,3 +226,48 @@ def test_extreme_numbers_are_right_on_the_paths_for_small_and_for_large_factors(
             assert list(ln.posterior(model, name, given).values()) == pytest.approx(
                 shares, rel=1e-11, abs=1e-280
             )
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_leaving_out_impossible_states_changes_no_answer(monkeypatch, seed):
+    monkeypatch.setattr("lecturenets.inference.elimination.sums._WORTH_NARROWING", 0)
+    generator, model = random.Random(seed), random_model(seed, size=7, most_states=4, zeros=0.5)
+    for variable in range(7):
+        evidence = random_evidence(generator, model, 3)
+        evidence.pop(variable, None)
+        given = ", ".join(f"{name}={state}" for name, state in named(model, evidence).items())
+        question, worlds = f"P({model.names[variable]} | {given})", consistent(model, evidence)
+        if not worlds:
+            with pytest.raises(ln.ImpossibleEvidence):
+                ln.query(model, question)
+            continue
+        total = sum(p for _, p in worlds)
+        shares = [sum(p for w, p in worlds if w[variable] == s) / total for s in range(model.sizes[variable])]
+        assert list(ln.query(model, question).fraction.values()) == shares
+
+
+def test_states_that_cannot_occur_take_no_memory():
+    # Four variables of 200 states meet in pairs, but only two states of each are possible.
+    states, prior = [f"s{i}" for i in range(200)], [[Fraction(1, 2)] * 2 + [Fraction(0)] * 198]
+    agree = np.stack([0.1 + 0.8 * np.eye(200), 0.9 - 0.8 * np.eye(200)], axis=-1)
+    pairs = ["AB", "AC", "AD", "BC", "BD", "CD"]
+    model = build(
+        [Definition(name, states, table=prior) for name in "ABCD"]
+        + [Definition(pair, parents=list(pair), table=agree) for pair in pairs]
+        + [Definition("Q", parents=["A"], table=agree[0])]
+    )
+    found = ln.posterior(model, "Q", dict.fromkeys(pairs, "true"), max_bytes=100_000)
+    assert found["true"] == pytest.approx((0.9 + 0.1) / 2)  # by symmetry, A is s0 half of the time
+
+
+def test_a_run_holds_no_more_memory_than_its_plan_said():
+    workload = bnlearn_stream("mildew", 30)
+    model = workload.load()
+    for question in workload.questions:
+        evidence = evidence_named(model, question.given)
+        problem, _ = around(model.derived(network_of), [model.index[question.variable]], evidence)
+        tracemalloc.start()
+        problem.run(FLOATS, DEFAULT_LIMITS)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert peak <= 8 * problem.plan.peak_cells() + 300_000

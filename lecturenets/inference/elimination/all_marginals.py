@@ -40,7 +40,7 @@ def marginals(model: Model, evidence: Evidence, limits: Limits = DEFAULT_LIMITS)
     if known is None:
         raise impossible(model, observing(evidence))
     try:
-        problem = everything(network, known, _MERGED_CELLS, runs=3, leaving=whole.lone_priors)
+        problem = everything(network, known, _MERGED_CELLS, runs=8, leaving=whole.lone_priors)
         one_pass = problem.plan.work <= _LARGE_PASS or not _single_queries_are_quicker(problem)
         found = _both_passes(problem, limits) if one_pass else None
     except TooLarge:

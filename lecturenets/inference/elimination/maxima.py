@@ -30,7 +30,7 @@ def maximisation(model: Model, question: Argmax, *, deduce: bool = True) -> Prob
     reached, tables = network.parts(sorted(unused), known, unused)
     asked = set(question.variables)
     hidden, last = ([v for v in reversed(reached) if (v in asked) is wanted] for wanted in (False, True))
-    return planned(network, tables, known, hidden, [], last=last, merged=0, runs=2)
+    return planned(network, tables, known, hidden, [], last=last, merged=0, runs=5)
 
 
 def maximised_in(problem: Problem, question: Argmax) -> set[int]:

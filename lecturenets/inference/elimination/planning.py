@@ -19,17 +19,17 @@ _MOST_AXES = 50
 # Each heuristic, after the cells of work for each variable that make it worth its own time.
 _HEURISTICS: tuple[tuple[int, Callable[[ordering.Graph], list[int] | None]], ...] = (
     (0, ordering.smallest_factor),
-    (8_000, ordering.far_first),
-    (30_000, ordering.sweep),
-    (50_000, ordering.least_fill),
-    (100_000, partial(ordering.sweep, from_edge=True)),
-    (150_000, partial(ordering.least_fill, weighted=True)),
-    *((1_000_000 * seed, partial(ordering.least_fill, shuffle=seed)) for seed in range(1, 7)),
+    (20_000, ordering.far_first),
+    (75_000, ordering.sweep),
+    (120_000, ordering.least_fill),
+    (250_000, partial(ordering.sweep, from_edge=True)),
+    (400_000, partial(ordering.least_fill, weighted=True)),
+    *((2_500_000 * seed, partial(ordering.least_fill, shuffle=seed)) for seed in range(1, 7)),
 )
 # Up to this many cells for each variable, no search is worth its time.
-_GOOD_ENOUGH = 2_000
+_GOOD_ENOUGH = 5_000
 # If the cheap heuristics all pass this, no other will bring the plan within any limit.
-_HOPELESS, _CHEAP_HEURISTICS = 2**60, 3
+HOPELESS, _CHEAP_HEURISTICS = 2**60, 3
 
 
 class _TooCostly(Exception):
@@ -78,14 +78,16 @@ class Plan:
     def peak_cells(self, *, keeping: bool = False) -> int:
         """The most cells held at once. A run that is `keeping` its results may also build products."""
         inputs = len(self.scopes) - len(self.steps)
+        cells = [prod([self.sizes[variable] for variable in scope]) for scope in self.scopes]
         held = peak = 0
         for step in self.steps:
-            used = [self.steps[f - inputs].result_cells for f in step.operands if f >= inputs]
-            # The operands are copied once, and all but the largest may be multiplied first.
-            partial_product = min(step.cells, prod(sorted(used)[:-1]) * 64) if len(used) > 1 else 0
-            scratch = 3 * step.cells if keeping else sum(used) + partial_product
+            operands = sorted([cells[operand] for operand in step.operands])
+            # All but the largest operand may be multiplied first. Each side of a product is copied once.
+            partial_product = min(step.cells, prod(operands[:-1][-64:])) if len(operands) > 2 else 0
+            scratch = 3 * step.cells if keeping else sum(operands) + 2 * partial_product
             peak = max(peak, held + scratch + step.result_cells)
-            held += step.result_cells if keeping else step.result_cells - sum(used)
+            freed = 0 if keeping else sum([cells[operand] for operand in step.operands if operand >= inputs])
+            held += step.result_cells - freed
         return peak
 
     def check(self, limits: Limits, cell_bytes: int, *, keeping: bool = False) -> None:
@@ -149,9 +151,11 @@ def schedule(
         else:
             scope, eliminated = final, []
             result_cells = cells = prod(size[count:])
+        # A factor that would only be summed again need not be built. A tree's clusters must stay small.
+        only_sums = not operands and len(children) == 1 and merged and kept
         for child in children:
             together = cells * child.cells // child.result_cells
-            if together <= merged and (scope or eliminated):
+            if (together <= merged or only_sums) and (scope or eliminated):
                 cells = together
                 operands += child.operands
                 eliminated += child.eliminated
@@ -177,10 +181,12 @@ def plan(
     last: Sequence[int],
     merged: int,
     runs: float,
+    hopeless: int = HOPELESS,
 ) -> Plan:
     """A good plan to eliminate `hidden`, which comes far variables first, and after them those in `last`.
 
-    The search costs in proportion to the work at stake: that of `runs` runs in floats.
+    The search costs in proportion to the work at stake: that of `runs` runs in floats. It is given up if
+    the cheap heuristics find nothing below `hopeless`.
     """
     far_first = [*hidden, *last]
     share = len(far_first) / runs
@@ -188,7 +194,7 @@ def plan(
         return schedule(scopes, sizes, far_first, kept, merged, _GOOD_ENOUGH * share)
     except _TooCostly:
         graph = ordering.graph_of(scopes, sizes, dict.fromkeys(hidden, 0) | dict.fromkeys(last, 1), kept)
-    best, work = None, _HOPELESS
+    best, work = None, hopeless
     for tried, (worth, heuristic) in enumerate(_HEURISTICS):
         if work <= worth * share or (best is None and tried >= _CHEAP_HEURISTICS):
             break
@@ -199,7 +205,7 @@ def plan(
                     best, work = candidate, candidate.work
     if best is None:
         raise TooLarge(
-            f"Elimination would need factors of {amount(_HOPELESS)} cells or more, far beyond the limit "
+            f"Elimination would need factors of {amount(hopeless)} cells or more, far beyond the limit "
             "of any memory. Estimate the answer by sampling."
         )
     return best

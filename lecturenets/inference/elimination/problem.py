@@ -12,7 +12,8 @@ from lecturenets.inference.elimination import kernels, numbers
 from lecturenets.inference.elimination.kernels import Array
 from lecturenets.inference.elimination.network import Evidence, Network
 from lecturenets.inference.elimination.numbers import DECIMALS, FLOATS, INTEGERS, SAFE_CELL, Numbers
-from lecturenets.inference.elimination.planning import MERGED_CELLS, Plan, plan
+from lecturenets.inference.elimination.planning import HOPELESS, MERGED_CELLS, Plan, plan
+from lecturenets.inference.elimination.supports import Supports, on_supports, supports_of
 from lecturenets.limits import Limits
 
 
@@ -22,16 +23,27 @@ class Problem:
     tables: list[int]
     evidence: Evidence
     plan: Plan
+    supports: Supports | None = None  # the only states left of some hidden variables
 
     def run(
         self, kind: Numbers, limits: Limits, *, keeping: bool = False, maximised: Collection[int] = ()
     ) -> list[Array]:
         self.plan.check(limits, kind.cell_bytes, keeping=keeping)
-        inputs = kind.inputs(self.network, self.tables, self.evidence)
+        inputs = self._inputs(kind)
         if kind is not DECIMALS:
             return kernels.run(self.plan, inputs, keeping=keeping, maximised=maximised)
         with numbers.wide_decimals():
             return kernels.run(self.plan, inputs, keeping=keeping, maximised=maximised)
+
+    def _inputs(self, kind: Numbers) -> list[Array]:
+        inputs = kind.inputs(self.network, self.tables, self.evidence)
+        if self.supports:
+            plan = self.plan
+            return [
+                on_supports(array, [plan.variables[number] for number in scope], self.supports)
+                for array, scope in zip(inputs, plan.scopes, strict=False)
+            ]
+        return inputs
 
     def solve(
         self, limits: Limits, exact_budget: float = 0, maximised: Collection[int] = ()
@@ -57,8 +69,7 @@ class Problem:
             if number not in smallest:
                 smallest[number] = float(np.min(array, where=array > 0, initial=1))
 
-        inputs = FLOATS.inputs(self.network, self.tables, self.evidence)
-        arrays = kernels.run(self.plan, inputs, maximised=maximised, dropping=note)
+        arrays = kernels.run(self.plan, self._inputs(FLOATS), maximised=maximised, dropping=note)
         for step in self.plan.steps:
             for operand in step.operands:
                 note(operand, arrays[operand])
@@ -93,7 +104,27 @@ def planned(
     last: Sequence[int] = (),
     merged: int = MERGED_CELLS,
     runs: float = 1,
+    hopeless: int = HOPELESS,
 ) -> Problem:
     """Eliminate `hidden` and then `last` from `tables`. See `planning.plan`."""
     scopes = [*map(network.scopes.__getitem__, tables)]
-    return Problem(network, tables, evidence, plan(scopes, network.sizes, hidden, kept, last, merged, runs))
+    found = plan(scopes, network.sizes, hidden, kept, last, merged, runs, hopeless)
+    return Problem(network, tables, evidence, found)
+
+
+def narrowed(problem: Problem, kept: list[int]) -> Problem:
+    """The same sum without the states that zeros in the tables rule out, if that is less work."""
+    network, old = problem.network, problem.plan
+    inputs = FLOATS.inputs(network, problem.tables, problem.evidence)
+    scopes = [[old.variables[number] for number in scope] for scope in old.scopes[: len(inputs)]]
+    supports = {v: states for v, states in supports_of(inputs, scopes).items() if v not in kept}
+    if not supports:
+        return problem
+    sizes = network.sizes[:]
+    for variable, states in supports.items():
+        sizes[variable] = len(states)
+    hidden = old.variables[: len(old.variables) - len(kept)]
+    new = plan(scopes, sizes, hidden, kept, (), MERGED_CELLS, 1)
+    if new.work >= old.work or not new.fits_numpy:
+        return problem
+    return Problem(network, problem.tables, problem.evidence, new, supports)

@@ -6,7 +6,7 @@ from math import prod
 
 from lecturenets.inference.elimination.network import Evidence, Network, conditioned
 from lecturenets.inference.elimination.numbers import FLOATS, INTEGERS, SAFE_TOTAL, wide_decimals
-from lecturenets.inference.elimination.problem import Problem, planned
+from lecturenets.inference.elimination.problem import Problem, narrowed, planned
 from lecturenets.inference.elimination.whole import Whole
 from lecturenets.inference.results import FLOAT_ERROR, Cells, check_cells, impossible
 from lecturenets.limits import DEFAULT_LIMITS, Limits
@@ -16,6 +16,8 @@ from lecturenets.notation.questions import Cell, Probability
 
 # About a third of a second of exact arithmetic.
 EXACT_BUDGET = 2_000_000
+# The cells of work for each table at which a search for impossible states, and a new plan, may pay.
+_WORTH_NARROWING = 300_000
 
 
 def posterior(
@@ -101,7 +103,10 @@ def around(
     hidden = reached[: len(kept) - 1 : -1]
     if ranks:
         hidden.sort(key=ranks.__getitem__)
-    return planned(network, tables, evidence, hidden, kept), unused
+    problem = planned(network, tables, evidence, hidden, kept)
+    if problem.plan.work > _WORTH_NARROWING * len(tables):
+        problem = narrowed(problem, kept)
+    return problem, unused
 
 
 def _possible(network: Network, evidence: Evidence, unused: set[int], limits: Limits) -> bool:

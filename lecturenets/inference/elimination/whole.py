@@ -6,7 +6,7 @@ from functools import cached_property
 from lecturenets.errors import TooLarge
 from lecturenets.inference.elimination.clusters import Tree
 from lecturenets.inference.elimination.network import Evidence, Network, network_of
-from lecturenets.inference.elimination.planning import Plan
+from lecturenets.inference.elimination.planning import HOPELESS, Plan
 from lecturenets.inference.elimination.problem import Problem, planned
 from lecturenets.limits import Limits
 from lecturenets.model import Model
@@ -17,6 +17,8 @@ _MERGED_CELLS = 512
 _MOST_CELLS = 2**25
 # Beyond this, a plan that cuts the tables down to the evidence is worth making for each call.
 _MOST_CELLS_PER_VARIABLE = 50_000
+# The dear heuristics seldom beat the cheap ones by more.
+_MOST_GAIN = 8
 # A tree that outgrows the processor's cache loses to a pruned query, whose factors are short-lived.
 _MOST_CACHED_CELLS = 2**21
 # The tree, a copy with evidence in it, and two products.
@@ -28,13 +30,18 @@ _SMALL_MODEL, _LEAST_SHARE = 100, 0.18
 
 
 def everything(
-    network: Network, evidence: Evidence, merged: int, runs: float, leaving: Collection[int] = ()
+    network: Network,
+    evidence: Evidence,
+    merged: int,
+    runs: float,
+    leaving: Collection[int] = (),
+    hopeless: int = HOPELESS,
 ) -> Problem:
     """The elimination of every unobserved variable but those in `leaving`. Constant tables are left out."""
     tables = range(len(network.sizes))
     hidden = [variable for variable in tables if variable not in evidence and variable not in leaving]
     reached, used = network.parts(hidden, evidence, set(tables))
-    return planned(network, used, evidence, reached[::-1], [], merged=merged, runs=runs)
+    return planned(network, used, evidence, reached[::-1], [], merged=merged, runs=runs, hopeless=hopeless)
 
 
 class Whole:
@@ -58,11 +65,11 @@ class Whole:
     @cached_property
     def _problem(self) -> Problem | None:
         """None if its tree would be too large to keep."""
+        most = min(_MOST_CELLS, _MOST_CELLS_PER_VARIABLE * len(self.network.sizes))
         try:
-            problem = everything(self.network, {}, _MERGED_CELLS, runs=8)
+            problem = everything(self.network, {}, _MERGED_CELLS, runs=20, hopeless=_MOST_GAIN * most)
         except TooLarge:
             return None
-        most = min(_MOST_CELLS, _MOST_CELLS_PER_VARIABLE * len(self.network.sizes))
         return problem if problem.plan.work <= most and problem.plan.fits_numpy else None
 
     def tree(self, limits: Limits) -> Tree | None:
