@@ -13,4 +13,5 @@ def command(source: str, out: str, encoding: str | None) -> None:
 
     IN is any model. The extension of OUT chooses the format: .bn, .bif or .xmlbif, with .gz if you like.
     """
+    options.check_output(out, source)
     ln.save(ln.load(source, encoding=encoding), out)

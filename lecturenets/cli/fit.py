@@ -1,11 +1,9 @@
 import sys
-from pathlib import Path
 
 import click
 
 import lecturenets as ln
 from lecturenets.cli import options
-from lecturenets.formats.files import check_not_input
 
 
 @click.command("fit")
@@ -28,8 +26,7 @@ def command(
     from lecturenets.api.fitting import fit_with_notes
     from lecturenets.formats.bn_writer import format_bn
 
-    if out is not None:
-        check_not_input(Path(out), [Path(graph), Path(data)])
+    options.check_output(out, graph, data)
     result = fit_with_notes(graph, data, smoothing, skip_incomplete, encoding)
     for note in result.notes:
         print(note, file=sys.stderr)

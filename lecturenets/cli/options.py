@@ -53,8 +53,9 @@ max_terms = terms_option("enumeration")
 max_bytes = memory_option("The GiB of factors that elimination may hold.")
 
 
-def check_output(out: str | None, source: str | None) -> None:
-    """`source` may also be a catalogue name or the text of a map, which nothing can overwrite."""
+def check_output(out: str | None, *sources: str | None) -> None:
+    """A source may also be a catalogue name or the text of a map, which nothing can overwrite."""
     # Path.is_file raises on text that is too long for a name.
-    if out is not None and source is not None and os.path.isfile(source):  # noqa: PTH113
-        check_not_input(Path(out), [Path(source)])
+    files = [Path(source) for source in sources if source and os.path.isfile(source)]  # noqa: PTH113
+    if out is not None:
+        check_not_input(Path(out), files)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 
-from lecturenets.errors import Error, at, listed
+from lecturenets.errors import Error, at, listed, shortened
 from lecturenets.formats.bn_statements import Arrows, Declaration, Entry, NoisyOrLine, Statement, mention_in
 from lecturenets.limits import MAX_VARIABLES, check_variables
 from lecturenets.model import BOOLEAN
@@ -130,8 +130,8 @@ class Vocabulary:
         try:
             return state_index(variable, self.states[variable], name)
         except Error as error:
-            undeclared = self.states[variable] is BOOLEAN
-            advice = f' To give it others, add a line "{variable}: {name.text}, …".' if undeclared else ""
+            line = f"{variable}: {shortened(name.text)}, …"
+            advice = f' To give it others, add a line "{line}".' if self.states[variable] is BOOLEAN else ""
             raise Error(f"{error}{advice}") from None
 
     def _bare_state(self, text: str) -> tuple[str, int]:

@@ -10,6 +10,8 @@ MODEL = "P(a) = 0.5\n"
     [
         (["explain", "{source}", "P(a)", "--format", "text", "--out"], "source.bn"),
         (["explain", "{source}", "P(a)", "--out"], "link.txt"),
+        (["convert", "{source}"], "source.bn"),
+        (["fit", "{source}", "data.csv", "--out"], "source.bn"),
         (["draw", "{source}", "--out"], "link.png"),
         (["sample", "{source}", "--out"], "link.csv"),
         (["sample", "{source}", "--question", "P(a)", "--plot"], "link.png"),

@@ -271,3 +271,16 @@ def test_a_run_holds_no_more_memory_than_its_plan_said():
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         assert peak <= 8 * problem.plan.peak_cells() + 300_000
+
+
+def test_a_grid_is_swept_when_both_its_corners_are_asked_about():
+    table = ln.query("grid:17", "P(X_1_1 | X_17_17)", max_bytes=2**24).value
+    assert table["true", "false"] == pytest.approx(
+        ln.posterior("grid:17", "X_1_1", {"X_17_17": "false"})["true"]
+    )
+
+
+def test_a_refusal_names_the_memory_that_a_sweep_would_need():
+    # The frontier of a 30 × 30 grid has 30 variables.
+    with pytest.raises(ln.TooLarge, match=f"the largest with {2**30:,} cells"):
+        ln.posterior("grid:30", "X_1_1", {"X_30_30": "true"})

@@ -69,7 +69,7 @@ def _rule(model: Model, junction: Junction) -> str:
     if opener is None:
         return f"{name} is a collider, and neither it nor a descendant is observed"
     if opener == junction.variable:
-        return f"{name} is a collider, which observing it opens"
+        return f"{name} is a collider, and observing it opens the path"
     return f"{name} is a collider, which its observed descendant {model.names[opener]} opens"
 
 

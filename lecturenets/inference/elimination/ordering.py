@@ -113,9 +113,10 @@ def least_fill(graph: Graph, weighted: bool = False, shuffle: int = 0) -> list[i
 def sweep(graph: Graph, from_edge: bool = False) -> list[int] | None:
     """Grow one eliminated region, keeping its frontier small. On a grid this finds the sweep."""
     neighbours, phases, bits = graph.neighbours, graph.phases, graph.bits.__getitem__
-    starts = sorted(phases, key=lambda variable: len(neighbours[variable])) if from_edge else phases
+    # The edge may lie at a kept variable, so that sweep passes over those too.
+    starts = sorted(neighbours, key=lambda variable: len(neighbours[variable])) if from_edge else phases
     # What the frontier would gain if the variable went next.
-    growth = {variable: sum(map(bits, neighbours[variable])) - bits(variable) for variable in phases}
+    growth = {variable: sum(map(bits, neighbours[variable])) - bits(variable) for variable in starts}
     arrival: dict[int, int] = {}
     heap: list[tuple[float, int, int]] = []
     order = []
@@ -140,4 +141,4 @@ def sweep(graph: Graph, from_edge: bool = False) -> list[int] | None:
                 for other in neighbours[variable]:
                     if other not in arrival:
                         reach(other)
-    return sorted(order, key=phases.__getitem__)
+    return sorted(filter(phases.__contains__, order), key=phases.__getitem__)

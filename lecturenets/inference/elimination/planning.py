@@ -21,15 +21,15 @@ _HEURISTICS: tuple[tuple[int, Callable[[ordering.Graph], list[int] | None]], ...
     (0, ordering.smallest_factor),
     (20_000, ordering.far_first),
     (75_000, ordering.sweep),
+    (100_000, partial(ordering.sweep, from_edge=True)),
     (120_000, ordering.least_fill),
-    (250_000, partial(ordering.sweep, from_edge=True)),
     (400_000, partial(ordering.least_fill, weighted=True)),
     *((2_500_000 * seed, partial(ordering.least_fill, shuffle=seed)) for seed in range(1, 7)),
 )
 # Up to this many cells for each variable, no search is worth its time.
 _GOOD_ENOUGH = 5_000
 # If the cheap heuristics all pass this, no other will bring the plan within any limit.
-HOPELESS, _CHEAP_HEURISTICS = 2**60, 3
+HOPELESS, _CHEAP_HEURISTICS = 2**60, 4
 
 
 class _TooCostly(Exception):
