@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from math import inf, prod
+from math import ceil, inf, prod
 
 from lecturenets.errors import TooLarge
 from lecturenets.inference.elimination import ordering
@@ -107,7 +107,8 @@ class Plan:
 def _bytes_text(count: int) -> str:
     if count >= 2**50:
         return f"{amount(count >> 30)} GiB"
-    return f"{count / 2**30:,.1f} GiB" if count >= 2**28 else f"{count:,} bytes"
+    # Rounded up, so that the figure is enough for --max-memory.
+    return f"{ceil(10 * count / 2**30) / 10:,.1f} GiB" if count >= 2**28 else f"{count:,} bytes"
 
 
 def schedule(
