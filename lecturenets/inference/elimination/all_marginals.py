@@ -25,7 +25,7 @@ _MERGED_CELLS = 128
 # With more messages than this, one product of them all is cheaper than a product of the others for each.
 _FEW_MESSAGES = 3
 # From this much work, single queries are considered. A cell costs more in two passes than in one query.
-_LARGE_PASS, _PASS_OVER_QUERY, _CELLS_PER_PLANNED_VARIABLE = 2**25, 5, 10_000
+_LARGE_PASS, _PASS_OVER_QUERY, _CELLS_PER_PLANNED_VARIABLE = 2**24, 15, 30_000
 
 
 def marginals(model: Model, evidence: Evidence, limits: Limits = DEFAULT_LIMITS) -> Marginals:
