@@ -15,6 +15,9 @@ from lecturenets.bench.results import write_csv
 from lecturenets.cli.console import fail, prepare_console
 from lecturenets.errors import Error
 
+# A peer's error may name the scratch folder.
+_FOLDERS = r"\S*[/\\](?=\w+\.bif)"
+
 
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(list(TABLES)), metavar="[TABLE]...")
@@ -52,7 +55,9 @@ def _compare(names: tuple[str, ...], seed: int, only: list[str], out: Path | Non
                 done.append(race)
                 rows += report.rows(name, table, race)
                 if out:
-                    write_csv(pd.DataFrame(rows).assign(**about), out / "peers.csv")
+                    frame = pd.DataFrame(rows).assign(**about)
+                    frame["note"] = frame["note"].str.replace(_FOLDERS, "", regex=True)
+                    write_csv(frame, out / "peers.csv")
         for text in report.summary(table, done) if done else ["no workload has that name"]:
             print(f"  {text}")
             summaries.append(f"{name:<10} {text}")

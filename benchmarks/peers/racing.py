@@ -17,6 +17,7 @@ from lecturenets.bench.workloads import Workload
 _BEHIND, _LEAST_SECONDS = 1.5, 0.7
 _OUR_SECONDS = 120
 _LONG_SECONDS = 0.25
+_ROUNDS, _SHORT_SECONDS = 3, 1
 _FRESH_ENGINES = (*PYAGRUM[1::2], *PYAGRUM_MARGINALS[1::2])
 
 
@@ -56,11 +57,32 @@ def races(table: Table, seed: int, scratch: Path, only: Sequence[str] = ()) -> I
                 else:
                     budget = _budget(table, _seconds_for_next(table, race.peers))
                     race.peers.append(bench.measure(peer, workload, budget, warm_up=warm_up))
-            yield replace(race, checked=_check(table, race, bench))
+            checked = _check(table, race, bench)
+            yield replace(_middle_round(table, race, bench, warm_up), checked=checked)
             if table.growing:
                 fallen = {peer.method for peer in race.peers if peer.status != OK}
             if table.ladder and ours.status != OK:
                 return
+
+
+def _middle_round(table: Table, first: Race, bench: Bench, warm_up: Workload | None) -> Race:
+    """A short race is run again against the leading peers, since a machine's speed drifts between sides."""
+
+    def best(race: Race) -> float:
+        return min(peer.seconds or math.inf for peer in race.peers)
+
+    def again(method: Method, result: Measurement) -> Measurement:
+        if result is not first.ours and (result.seconds or math.inf) > _BEHIND * best(first):
+            return result
+        return bench.measure(method, first.workload, _budget(table, table.seconds), warm_up=warm_up)
+
+    if max(best(first), first.ours.seconds or math.inf) > _SHORT_SECONDS:
+        return first
+    rounds = [first] + [
+        Race(first.workload, again(table.ours, first.ours), list(map(again, table.peers, first.peers)))
+        for _ in range(_ROUNDS - 1)
+    ]
+    return sorted(rounds, key=lambda race: best(race) / (race.ours.seconds or math.inf))[_ROUNDS // 2]
 
 
 def _check(table: Table, race: Race, bench: Bench) -> str:
