@@ -1,3 +1,4 @@
+import os
 import signal
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,9 +15,6 @@ from lecturenets.bench import machine
 from lecturenets.bench.results import write_csv
 from lecturenets.cli.console import fail, prepare_console
 from lecturenets.errors import Error
-
-# A peer's error may name the scratch folder.
-_FOLDERS = r"\S*[/\\](?=\w+\.bif)"
 
 
 @click.command()
@@ -53,11 +51,11 @@ def _compare(names: tuple[str, ...], seed: int, only: list[str], out: Path | Non
             for race in races(table, seed, Path(scratch), only):
                 print(report.line(table, race), flush=True)
                 done.append(race)
-                rows += report.rows(name, table, race)
+                for row in report.rows(name, table, race):
+                    # A peer's error may name the scratch folder.
+                    rows.append(row | {"note": row["note"].replace(scratch + os.sep, "")})
                 if out:
-                    frame = pd.DataFrame(rows).assign(**about)
-                    frame["note"] = frame["note"].str.replace(_FOLDERS, "", regex=True)
-                    write_csv(frame, out / "peers.csv")
+                    write_csv(pd.DataFrame(rows).assign(**about), out / "peers.csv")
         for text in report.summary(table, done) if done else ["no workload has that name"]:
             print(f"  {text}")
             summaries.append(f"{name:<10} {text}")

@@ -116,7 +116,7 @@ class Absorbed:
 class Tree:
     def __init__(self, problem: Problem) -> None:
         plan = problem.plan
-        arrays, scopes = FLOATS.inputs(problem.network, problem.tables, problem.evidence), plan.scopes
+        arrays, scopes = problem.inputs(FLOATS), plan.scopes
         inputs = len(arrays)
         self.clusters: list[_Cluster] = []
         self.homes: dict[int, tuple[int, int]] = {}  # each variable's cluster and first row

@@ -59,8 +59,12 @@ class Plan:
     work: int
 
     @property
+    def factor_cells(self) -> list[int]:
+        return [prod([self.sizes[variable] for variable in scope]) for scope in self.scopes]
+
+    @property
     def largest_factor(self) -> int:
-        return max(prod([self.sizes[variable] for variable in scope]) for scope in self.scopes)
+        return max(self.factor_cells)
 
     @property
     def multiplications(self) -> int:
@@ -78,7 +82,7 @@ class Plan:
     def peak_cells(self, *, keeping: bool = False) -> int:
         """The most cells held at once. A run that is `keeping` its results may also build products."""
         inputs = len(self.scopes) - len(self.steps)
-        cells = [prod([self.sizes[variable] for variable in scope]) for scope in self.scopes]
+        cells = self.factor_cells
         held = peak = 0
         for step in self.steps:
             operands = sorted([cells[operand] for operand in step.operands])

@@ -29,21 +29,23 @@ class Problem:
         self, kind: Numbers, limits: Limits, *, keeping: bool = False, maximised: Collection[int] = ()
     ) -> list[Array]:
         self.plan.check(limits, kind.cell_bytes, keeping=keeping)
-        inputs = self._inputs(kind)
+        inputs = self.inputs(kind)
         if kind is not DECIMALS:
             return kernels.run(self.plan, inputs, keeping=keeping, maximised=maximised)
         with numbers.wide_decimals():
             return kernels.run(self.plan, inputs, keeping=keeping, maximised=maximised)
 
-    def _inputs(self, kind: Numbers) -> list[Array]:
+    def inputs(self, kind: Numbers) -> list[Array]:
         inputs = kind.inputs(self.network, self.tables, self.evidence)
-        if self.supports:
-            plan = self.plan
-            return [
-                on_supports(array, [plan.variables[number] for number in scope], self.supports)
-                for array, scope in zip(inputs, plan.scopes, strict=False)
-            ]
-        return inputs
+        if not self.supports:
+            return inputs
+        pairs = zip(inputs, self.input_scopes(), strict=True)
+        return [on_supports(array, scope, self.supports) for array, scope in pairs]
+
+    def input_scopes(self) -> list[list[int]]:
+        """The axes of each input, by the network's numbers."""
+        variables = self.plan.variables
+        return [[variables[number] for number in scope] for scope in self.plan.scopes[: len(self.tables)]]
 
     def solve(
         self, limits: Limits, exact_budget: float = 0, maximised: Collection[int] = ()
@@ -69,7 +71,7 @@ class Problem:
             if number not in smallest:
                 smallest[number] = float(np.min(array, where=array > 0, initial=1))
 
-        arrays = kernels.run(self.plan, self._inputs(FLOATS), maximised=maximised, dropping=note)
+        arrays = kernels.run(self.plan, self.inputs(FLOATS), maximised=maximised, dropping=note)
         for step in self.plan.steps:
             for operand in step.operands:
                 note(operand, arrays[operand])
@@ -115,8 +117,7 @@ def planned(
 def narrowed(problem: Problem, kept: list[int]) -> Problem:
     """The same sum without the states that zeros in the tables rule out, if that is less work."""
     network, old = problem.network, problem.plan
-    inputs = FLOATS.inputs(network, problem.tables, problem.evidence)
-    scopes = [[old.variables[number] for number in scope] for scope in old.scopes[: len(inputs)]]
+    inputs, scopes = problem.inputs(FLOATS), problem.input_scopes()
     supports = {v: states for v, states in supports_of(inputs, scopes).items() if v not in kept}
     if not supports:
         return problem
