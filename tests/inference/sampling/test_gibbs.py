@@ -45,6 +45,16 @@ def test_chains_that_nearly_zero_entries_hold_still_are_refused():
         ln.sample(copies(Fraction(1, 10**9)), 100, "c", "gibbs", seed=0)
 
 
+def test_a_trap_that_catches_every_even_start_is_refused():
+    # A is surely true, but one B that starts false pulls A to false, and the other Bs follow it.
+    lines = ["P(a) = 0.5"]
+    for i in range(20):
+        lines += [f"P(b{i} | a) = {1 - Fraction(1, 10**200)}", f"P(b{i} | ~a) = 1e-9"]
+        lines += [f"P(c{i} | b{i}) = 0.9", f"P(c{i} | ~b{i}) = 0.2"]
+    with pytest.raises(ln.Error, match="still disagree about A"):
+        ln.sample(ln.parse("\n".join(lines)), 10, ", ".join(f"c{i}" for i in range(20)), "gibbs", seed=0)
+
+
 def trap(prior, sign):
     """A needs all 30 Bs, which no chain finds by chance. The Cs say nothing, and D is a sign of A."""
     lines = [f"P(a) = {prior}", "P(d | a) = 0.5", f"P(d | ~a) = {sign}"]
